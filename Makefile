@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := config models streams services
+
+.PHONY: help install demo test lint typecheck bench
+
+help: ## list these commands
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-10s %s\n", $$1, $$2}'
+
+install: .venv/installed ## create .venv with sidestream in it (no PyTorch)
+
+demo: install ## replay the bundled sample and serve the review page
+	$(BIN)/sidestream demo
+
+test: .venv/installed-dev ## run every test, on throwaway servers
+	$(BIN)/pytest
+
+lint: typecheck ## ruff, mypy and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PYTHONPATH=build/typing $(BIN)/lint-imports --no-cache
+
+typecheck: .venv/installed-dev build/typing/sidestream
+	$(BIN)/mypy -p sidestream
+
+bench: .venv/installed-dev ## measure speed and memory
+	@for script in tests/benchmarks/bench_*.py; do $(BIN)/python -m tests.benchmarks.$$(basename $$script .py) || exit; done
+
+# mypy cannot follow setuptools' package-dir, so it reads the four folders through links.
+build/typing/sidestream:
+	mkdir -p $@
+	for package in $(PACKAGES); do ln -s ../../../$$package $@/$$package; done
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: | $(BIN)/python
+	$(BIN)/pip install --quiet -c constraints.txt -e .
+	touch $@
+
+.venv/installed-dev: | $(BIN)/python
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@ .venv/installed

@@ -1,0 +1,6 @@
+"""Sizes past which input is refused."""
+
+MAX_POST_CHARACTERS = 50_000
+MAX_RECORD_BYTES = 32 * 2**20
+MAX_JSON_DEPTH = 64
+MAX_REQUEST_BYTES = 2**20

@@ -1,0 +1,47 @@
+"""What an archive or a live source yields, besides posts."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from ..models import Post
+
+
+class Deletion(Struct, kw_only=True, tag="deletion"):
+    """A platform's removal of one post (`id`) or of a whole account (`author`)."""
+
+    source: str
+    id: str | None = None
+    author: str | None = None
+    deleted_at: datetime | None = None
+
+
+class BadRecord(Struct, kw_only=True, tag="bad_record"):
+    """Input that cannot be read or processed. It becomes a dead letter."""
+
+    origin: str
+    """The file, source or topic."""
+    line: int | None = None
+    reason: str
+    """Never quotes the post, because reasons are logged."""
+    raw: str = ""
+
+
+class Position(Struct, kw_only=True, tag="position"):
+    """A live source's sign of life. The cursor is saved once every event before it is durable."""
+
+    source: str
+    at: datetime
+    cursor: str | None = None
+
+
+class Gap(Struct, kw_only=True, tag="gap"):
+    """A time in which a source's posts were missed, which must not be read as a quiet time."""
+
+    source: str
+    started_at: datetime
+    ended_at: datetime
+    reason: str
+
+
+Event = Post | Deletion | BadRecord | Position | Gap
