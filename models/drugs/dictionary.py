@@ -1,0 +1,78 @@
+"""The compiled dictionary: every name with its generic, and the word lists that keep guesses honest."""
+
+import gzip
+import zlib
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ...config import UserError
+from ..bundle import version_of
+
+FILE_NAME = "dictionary.json.gz"
+
+# Words after a name that do not make it another drug, as in "losartan potassium".
+SALTS = frozenset(
+    """acetate acetonide anhydrous axetil benzoate besilate besylate bisulfate bitartrate bromide calcium
+    carbonate chloride cilexetil citrate cypionate decanoate dihydrate dihydrochloride dimesylate
+    dipropionate disodium disoproxil enanthate erbumine etexilate fumarate furoate gluconate hbr hcl
+    hemihydrate hyclate hydrate hydrobromide hydrochloride lactate magnesium malate maleate medoxomil
+    mesilate mesylate mofetil monohydrate napsylate nitrate orotate oxalate palmitate pamoate phosphate
+    potassium propionate sodium succinate sulfate sulphate tartrate tosylate trihydrate tromethamine
+    undecanoate valerate xinafoate""".split()  # noqa: SIM905
+)
+
+
+class Needs(IntEnum):
+    """What must surround a name for it to count as a drug."""
+
+    NOTHING = 0
+    TOPIC = 1
+    """Talk of medicine nearby: "Exelon" is also a company."""
+    PHRASE = 2
+    """Wording that only fits a medicine: "iron" is mostly something else."""
+
+
+class Name(Struct, frozen=True, array_like=True, gc=False):
+    """What a name means."""
+
+    generic: str
+    brand: str | None = None
+    needs: Needs = Needs.NOTHING
+
+
+class Dictionary(Struct):
+    """Names are keyed as `text.name_key` gives them."""
+
+    names: dict[str, Name]
+    anchors: dict[str, list[tuple[int, int]]]
+    """For the rarest word of each longer name: how many words come before it, and how many in all."""
+    familiar: list[str]
+    """The names that people use, commonest first. Only these are recognised when misspelt or glued."""
+    common_words: list[str]
+    """Everyday words, of which a hashtag may be made."""
+    lookalikes: list[str]
+    """Rarer words that would pass for a misspelt or glued name."""
+    rivals: list[str]
+    """Everyday words so near a name that their own misspellings would pass for it."""
+    version: str = ""
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / FILE_NAME).write_bytes(gzip.compress(msgspec.json.encode(self), mtime=0))
+
+
+@cache
+def load_dictionary(folder: Path) -> Dictionary:
+    """Read a compiled dictionary, once in a process. Raises UserError if it is missing or damaged."""
+    path = folder / FILE_NAME
+    try:
+        content = gzip.decompress(path.read_bytes())
+        dictionary = msgspec.json.decode(content, type=Dictionary)
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError):
+        raise UserError(f"no readable drug dictionary at {path}; run `sidestream train drugs`") from None
+    dictionary.version = version_of(content)
+    return dictionary

@@ -1,0 +1,160 @@
+"""The drug finder: the dictionary and a team's watchlist, behind one small interface."""
+
+import re
+from pathlib import Path
+
+import msgspec
+from rapidfuzz import fuzz, process
+
+from ...config import UserError
+from ...config.watchlist import WatchedDrug, Watchlist
+from ..bundle import model_folder, version_of
+from ..records import DrugMention
+from .dictionary import SALTS, Name, Needs, load_dictionary
+from .matcher import Match, Matcher
+from .text import fold, name_key
+
+MAX_NAME_CHARACTERS = 200
+
+# What a formulary or a review site writes after a name.
+_STRENGTH_OR_FORM = re.compile(
+    r"\d+|mg|mcg|g|ml|iu|units?|[xecsid]r|xl|la|odt|oral|tablets?|capsules?|injection|pens?|cream|gel|patch"
+    r"|inhaler|solution|extended|release"
+)
+_BETWEEN_INGREDIENTS = re.compile(r"[/+&,;]| and | with |-")
+
+
+class DrugFinder:
+    """Finds medicines by generic name, brand or alias. It is safe to share between threads.
+
+    `models` is a folder of retrained models. Raises UserError if the watchlist names an unknown drug.
+
+    >>> [drug.name for drug in DrugFinder().find("head spinning since I upped the Zoloft")]
+    ['sertraline']
+    """
+
+    def __init__(self, watchlist: Watchlist | None = None, models: Path | None = None):
+        self._dictionary = load_dictionary(model_folder("drugs", models))
+        self._matcher = Matcher(self._dictionary, {})
+        self._own_names: dict[str, Name] = {}
+        self._exclusions: dict[str, list[re.Pattern[str]]] = {}
+        drugs = watchlist.drugs if watchlist else ()
+        self._watched = {self._watch(drug) for drug in drugs}
+        if self._own_names:
+            self._matcher = Matcher(self._dictionary, self._own_names)
+        self.version = self._dictionary.version
+        """Changes with the dictionary and with the watchlist."""
+        if drugs:
+            self.version = version_of(self.version.encode(), msgspec.json.encode(drugs))
+
+    def find(self, text: str) -> list[DrugMention]:
+        """Every drug in `text`, watched or not, in order. Links and handles are not searched."""
+        folded = fold(text)
+        matches = self._matcher.match(folded)
+        if matches and self._exclusions:
+            matches = self._not_excluded(matches, folded)
+        return [
+            DrugMention(name.generic, text[start:end], start, end, name.brand)
+            for start, end, _, _, name in matches
+        ]
+
+    def resolve(self, name: str) -> str | None:
+        """The generic name for a name, brand or alias, with or without a strength. It never guesses.
+
+        >>> DrugFinder().resolve("Effexor XR 75 mg")
+        'venlafaxine'
+        """
+        if len(name) > MAX_NAME_CHARACTERS:
+            return None
+        if generic := self._look_up(name):
+            return generic
+        if "(" in name:  # "Ozempic (semaglutide)"
+            return self.resolve(name.partition("(")[0])
+        parts = [self._look_up(part) for part in _BETWEEN_INGREDIENTS.split(name.lower())]
+        return self._matcher.combination(parts)
+
+    def suggest(self, name: str) -> list[str]:
+        """Up to three known names that `name` may be a misspelling of, likeliest first."""
+        key = name_key(name[:MAX_NAME_CHARACTERS])
+        names = self._matcher.names
+        best: dict[str, str] = {}
+        for choices, cutoff in (([*self._own_names, *self._dictionary.familiar], 72), (list(names), 85)):
+            near = process.extract(key, choices, scorer=fuzz.ratio, score_cutoff=cutoff, limit=10)
+            for choice, score, _ in near:
+                if score >= near[0][1] - 8:
+                    generic = names[choice].generic
+                    best.setdefault(generic, generic if name_key(generic) == choice else choice)
+        return list(best.values())[:3]
+
+    def watches(self, generic: str) -> bool:
+        """Whether the drug is watched. A combination is watched when one of its ingredients is."""
+        return not self._watched or not self._watched.isdisjoint([generic, *generic.split("/")])
+
+    def terms(self, generic: str) -> list[str]:
+        """The names worth searching a platform for, commonest first, then the watchlist's aliases.
+
+        Names that are mostly something else are left out, unless the drug has no other.
+        """
+        generic = self.resolve(generic) or generic
+        names = self._matcher.names
+        terms = [
+            key
+            for key in dict.fromkeys([*self._dictionary.familiar, *self._own_names])
+            if generic in (names[key].generic, *names[key].generic.split("/"))
+            and (names[key].needs == Needs.NOTHING or (names[key].needs == Needs.TOPIC and names[key].brand))
+        ]
+        # A drug's own names come before those of its combinations.
+        return sorted(terms, key=lambda key: names[key].generic != generic) or [name_key(generic)]
+
+    def _look_up(self, name: str) -> str | None:
+        words = name_key(name).split()
+        while words:
+            if found := self._matcher.names.get(" ".join(words)):
+                return found.generic
+            last = words.pop()
+            if last not in SALTS and not _STRENGTH_OR_FORM.fullmatch(last):
+                break
+        return None
+
+    def _watch(self, drug: WatchedDrug) -> str:
+        """Take in one drug's names and exclusions, and return its generic name."""
+        generic = " ".join(drug.name.lower().split()) if drug.custom else self.resolve(drug.name)
+        if generic is None:
+            hint = "".join(f" did you mean {near}?" for near in self.suggest(drug.name)[:1])
+            raise UserError(
+                f"the watchlist names an unknown drug {drug.name!r};{hint} correct it, or set custom = true"
+            )
+        for alias in [generic, *drug.aliases] if drug.custom else drug.aliases:
+            key = name_key(alias)
+            if len(alias) > MAX_NAME_CHARACTERS or not re.search("[a-z]", key):
+                raise UserError(
+                    f"{alias[:40]!r} cannot be a drug's name: it needs a Latin letter, "
+                    f"and at most {MAX_NAME_CHARACTERS} characters"
+                )
+            known = self._own_names.get(key) or self._dictionary.names.get(key)
+            if key in self._own_names and known and known.generic != generic:
+                raise UserError(f"{alias!r} is an alias of both {known.generic} and {generic}; remove one")
+            self._own_names[key] = Name(generic, known.brand if known else None)
+        for phrase in drug.exclusions:
+            words = name_key(phrase).split()
+            if not words:
+                raise UserError(f"the exclusion {phrase[:40]!r} of {generic} needs a Latin letter or a digit")
+            pattern = re.compile(rf"(?<![a-z]){'[^a-z0-9]{0,3}'.join(words)}(?![a-z])")
+            self._exclusions.setdefault(generic, []).append(pattern)
+        return generic
+
+    def _not_excluded(self, matches: list[Match], folded: str) -> list[Match]:
+        """A phrase that holds a name cancels it there. Any other cancels the drug's brands and aliases."""
+        for generic in {match.name.generic for match in matches} & self._exclusions.keys():
+            own = {match.start: match for match in matches if match.name.generic == generic}
+            cancelled: set[int] = set()
+            elsewhere = False
+            for pattern in self._exclusions[generic]:
+                for phrase in pattern.finditer(folded):
+                    inside = own.keys() & range(*phrase.span())
+                    cancelled |= inside
+                    elsewhere |= not inside
+            if elsewhere:
+                cancelled |= {at for at, match in own.items() if folded[at : match.end] != generic}
+            matches = [match for match in matches if match.start not in cancelled]
+        return matches

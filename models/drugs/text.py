@@ -1,0 +1,56 @@
+"""Text as the finder sees it: lower-case ASCII, with every character still at its own offset."""
+
+import re
+import string
+import unicodedata
+from functools import lru_cache
+
+# Stands for an accent or an invisible character, which takes up an offset but does not end a word.
+_FILLER = "\x7f"
+_NOT_ASCII = re.compile(r"[^\x00-\x7e]")
+_WORD = re.compile(r"[a-z][a-z\x7f]*|[0-9]+")
+_PUNCTUATION = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "–": "-", "ı": "i", "ø": "o", "ß": "s", "µ": "u"}
+_ONLY_LETTERS = bytes(code if chr(code) in string.ascii_lowercase else 32 for code in range(256))
+
+
+def fold(text: str) -> str:
+    """Lower-case and unaccent `text`, keeping its length. Other scripts and emoji become spaces.
+
+    >>> fold("İ took Sémaglutide")
+    'i took semaglutide'
+    """
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda match: _fold_character(match[0]), text)
+    return text.lower()
+
+
+@lru_cache(maxsize=4096)
+def _fold_character(character: str) -> str:
+    if character in _PUNCTUATION:
+        return _PUNCTUATION[character]
+    category = unicodedata.category(character)
+    if category == "Mn" or character == "\N{SOFT HYPHEN}":
+        return _FILLER
+    base = unicodedata.normalize("NFKD", character)[0]
+    # The symbols ™ and ® decompose into letters, but end a name.
+    return base if base.isascii() and not category.startswith("S") else " "
+
+
+def letter_runs(folded: str) -> list[str]:
+    """The words of folded text without its numbers, much faster than `split_words`."""
+    return folded.encode().translate(_ONLY_LETTERS, _FILLER.encode()).decode().split()
+
+
+def split_words(folded: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The runs of letters and the runs of digits in folded text, and where each starts and ends."""
+    spans = [match.span() for match in _WORD.finditer(folded)]
+    return [folded[start:end].replace(_FILLER, "") for start, end in spans], spans
+
+
+def name_key(name: str) -> str:
+    """The form in which names are compared.
+
+    >>> name_key(" Co-Codamol® 30")
+    'co codamol 30'
+    """
+    return " ".join(split_words(fold(name))[0])
