@@ -1,0 +1,5 @@
+"""Finds the words that a lay reader will not understand."""
+
+from .stage import DifficultyStage
+
+__all__ = ["DifficultyStage"]
