@@ -38,6 +38,10 @@ class Settings(BaseSettings):
     # Reading posts
     watchlist: Path = Field(Path("watchlist.toml"), description="The watched drugs. No file means all drugs.")
     batch_size: int = Field(256, ge=1, description="Posts in a micro-batch.")
+    batch_wait_s: float = Field(0.25, gt=0, description="How long a live post waits for its batch to fill.")
+    workers: int | None = Field(
+        None, ge=1, description="Model processes for a large `replay` or `annotate`. By default one a core."
+    )
     profile: Literal["default", "accurate"] = Field(
         "default", description="`accurate` reads more posts with the larger tagger, more slowly."
     )

@@ -25,6 +25,8 @@ class BadRecord(Struct, kw_only=True, tag="bad_record"):
     reason: str
     """Never quotes the post, because reasons are logged."""
     raw: str = ""
+    post: Post | None = None
+    """Given instead of `raw` when the post was read but breaks a limit."""
 
 
 class Position(Struct, kw_only=True, tag="position"):

@@ -10,6 +10,8 @@ from hypothesis import settings
 
 from sidestream.services.cli import main
 
+pytest_plugins = ["tests.servers"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

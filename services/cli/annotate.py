@@ -1,0 +1,95 @@
+"""`sidestream annotate`"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...config import UserError
+from ._archives import BadRecordLog, Drug, Workers, progress_bar
+from .app import Device, Json, Models, Profile, app
+from .output import print_json, printable
+
+if TYPE_CHECKING:
+    from ...models import Post
+    from ...streams import Annotation
+    from ...streams.events import Event
+
+
+@app.command()
+def annotate(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Archives of posts; stdin by default.")
+    ] = None,
+    text: Annotated[list[str] | None, typer.Option(metavar="T", help="A text to read; repeatable.")] = None,
+    drug: Drug = None,
+    workers: Workers = None,
+    profile: Profile = None,
+    device: Device = None,
+    models: Models = None,
+    json: Json = False,
+) -> None:
+    """Print the drugs and reactions in each post, in order. Nothing is stored."""
+    from itertools import chain
+
+    from ...config import load_settings
+    from ...models import Post
+    from ...streams import Annotator
+    from ...streams.archives import ArchiveOptions, read_archives
+    from ...streams.pool import usable_cores
+    from ...streams.screening import refusal
+
+    if not files and not text:
+        if sys.stdin.isatty():
+            raise UserError("nothing to annotate; give a FILE or --text, or pipe posts in")
+        files = [Path("-")]
+    typed = [Post(id=str(number), text=words, drug=drug) for number, words in enumerate(text or [], 1)]
+    if reason := next(filter(None, map(refusal, typed)), None):
+        raise UserError(reason)
+    settings = load_settings(workers=workers, profile=profile, device=device, models=models)
+    annotator = Annotator(settings, workers=settings.workers or usable_cores())
+    bad_records = BadRecordLog()
+    show = print_json if json else _print_for_people
+    with progress_bar("Annotating", shown=bool(files) and not sys.stdout.isatty()) as progress:
+        events = read_archives(files, ArchiveOptions(drug=drug, progress=progress)) if files else iter(())
+        for annotation in annotator.annotate_all(chain(typed, _posts(events, bad_records))):
+            show(annotation)
+    bad_records.close()
+
+
+def _posts(events: Iterable["Event"], bad_records: BadRecordLog) -> Iterator["Post"]:
+    from ...models import Post
+    from ...streams.events import BadRecord
+
+    for event in events:
+        if isinstance(event, Post):
+            yield event
+        elif isinstance(event, BadRecord):
+            bad_records.add(event.origin, event.line, event.reason)
+            if event.post:  # a post past a limit still gets its line, marked as skipped
+                yield event.post
+
+
+def _print_for_people(annotation: "Annotation") -> None:
+    if annotation.skipped:
+        print(printable(f"{annotation.id}: skipped ({annotation.skipped})\n"))
+        return
+    drugs = [
+        drug.name if drug.text.lower() == drug.name else f"{drug.name} ({drug.text})"
+        for drug in annotation.drugs
+    ]
+    if annotation.assumed_drug and not drugs:
+        drugs = [f"{annotation.assumed_drug} (assumed)"]
+    lines = [f"{annotation.id}: {annotation.text}", f"  drugs: {', '.join(dict.fromkeys(drugs)) or 'none'}"]
+    for reaction in annotation.reactions:
+        concept = f"{reaction.concept} ({reaction.confidence:.2f})" if reaction.concept else "not coded"
+        suspects = f" with {', '.join(reaction.drugs)}" if reaction.drugs else ""
+        serious = ", serious" if reaction.serious else ""
+        lines.append(
+            f'  {reaction.status.replace("_", " ")}: "{reaction.text}" = {concept}{suspects}{serious}'
+        )
+    if not annotation.reactions:
+        lines.append("  reactions: none")
+    print(printable("\n".join(lines)), end="\n\n")

@@ -1,0 +1,37 @@
+"""`sidestream db`"""
+
+import typer
+
+from .app import Db, Json, app
+from .output import print_json
+
+database = typer.Typer(help="Look after the database's schema.", no_args_is_help=True)
+app.add_typer(database, name="db")
+
+
+@database.command()
+def upgrade(db: Db = None, json: Json = False) -> None:
+    """Create the tables, or bring them up to date. SQLite does this by itself."""
+    from ...config import load_settings
+    from ..store import Store, migrations
+
+    with Store(load_settings(db=db)) as store, store.write() as connection:
+        migrations.upgrade(connection)
+    version(db, json)
+
+
+@database.command()
+def version(db: Db = None, json: Json = False) -> None:
+    """Show the database's schema version and the latest one. It changes nothing."""
+    from ...config import load_settings
+    from ..store import Store, migrations
+
+    current, latest = None, migrations.latest_version()
+    with Store(load_settings(db=db)) as store:
+        if store.file is None or store.file.exists():
+            with store.read() as connection:
+                current = migrations.current_version(connection)
+    if json:
+        print_json({"database": store.name, "schema": current, "latest": latest})
+    else:
+        print(f"{store.name} has {f'schema {current}' if current else 'no schema'}; the latest is {latest}.")

@@ -1,0 +1,71 @@
+"""`sidestream dead-letters`"""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from .app import Db, Json, Models, app
+from .output import print_json, print_table
+
+dead_letters = typer.Typer(help="List the records that were set aside, or try them again.")
+app.add_typer(dead_letters, name="dead-letters")
+
+_SHOWN_TO_PEOPLE = 50
+
+
+@dead_letters.callback(invoke_without_command=True)
+def list_by_default(context: typer.Context, db: Db = None, json: Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_(db=db, json=json)
+    else:  # options count on either side of the subcommand
+        context.default_map = {context.invoked_subcommand: {"db": db, "json": json}}
+
+
+@dead_letters.command("list")
+def list_(
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"By default {_SHOWN_TO_PEOPLE}, or all as JSON.")
+    ] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="Include the records, and so people's words.")] = False,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List them, newest first, each with its origin and reason."""
+    from ...config import load_settings
+    from ..store import open_store
+    from ..store.letters import list_letters
+
+    with open_store(load_settings(db=db), create=False) as store, store.read() as connection:
+        letters = list_letters(connection, limit or (None if json else _SHOWN_TO_PEOPLE), raw=raw)
+        if json:
+            for letter in letters:
+                print_json(letter)
+            return
+        columns = ["origin", "line", "post_id", "reason", "retryable", *["raw"] * raw]
+        rows = [[letter[name] for name in columns] for letter in letters]
+    if rows:
+        print_table("Newest dead letters", columns, rows)
+    else:
+        print("No dead letters.")
+
+
+@dead_letters.command()
+def retry(db: Db = None, models: Models = None, json: Json = False) -> None:
+    """Run again the posts on which a stage or the database failed. For the rest, mend and replay the file."""
+    from ...config import load_settings
+    from ...streams.messages import OUTCOMES
+    from ...streams.pipeline import load_stages
+    from ...streams.pool import StagePool
+    from ..store import open_store
+    from ..store.letters import retry_letters
+
+    settings = load_settings(db=db, models=models)
+    with open_store(settings, create=False) as store:
+        totals = retry_letters(store, StagePool(partial(load_stages, settings)))
+    if json:
+        print_json({"retried": totals.total(), **{outcome: totals[outcome] for outcome in OUTCOMES}})
+    elif totals:
+        print(f"Retried {totals.total():,}: {totals['stored']:,} stored, {totals['dead_lettered']:,} failed.")
+    else:
+        print("Nothing can be retried. For a record that could not be read, mend its file and replay it.")

@@ -1,0 +1,91 @@
+"""`sidestream replay`"""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...config import UserError
+from ._archives import BadRecordLog, Drug, Workers, progress_bar
+from .app import Db, Device, Json, Models, Profile, app
+from .output import print_json, print_table, warn
+
+if TYPE_CHECKING:
+    from ...streams.messages import Batch, Totals
+    from ..store import Store
+
+
+@app.command()
+def replay(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Archives of posts; - is stdin.")],
+    speed: Annotated[
+        float | None, typer.Option(metavar="N", help="Keep the posts' spacing, N times faster.")
+    ] = None,
+    drug: Drug = None,
+    dataset: Annotated[
+        str, typer.Option(metavar="NAME", help="Give these posts baselines of their own.")
+    ] = "",
+    workers: Workers = None,
+    db: Db = None,
+    profile: Profile = None,
+    device: Device = None,
+    models: Models = None,
+    json: Json = False,
+) -> None:
+    """Run archives through the pipeline into the database. Running it again adds nothing twice."""
+    from ...config import load_settings
+    from ...streams.archives import ArchiveOptions, read_archives
+    from ...streams.batching import paced
+    from ..running import EmbeddedRun
+    from ..store import open_store
+
+    if speed is not None and not speed > 0:
+        raise UserError(f"--speed must be above 0, not {speed:g}")
+    _check_dataset(dataset)
+    settings = load_settings(db=db, workers=workers, profile=profile, device=device, models=models)
+    bad_records = BadRecordLog()
+
+    def report_bad_records(batch: "Batch", *, final: bool) -> None:
+        for letter in batch.dead_letters:
+            bad_records.add(letter.origin, letter.line, letter.reason)
+
+    started = time.monotonic()
+    with open_store(settings) as store:
+        run = EmbeddedRun(store, "replay", dataset, hooks=[report_bad_records])
+        with progress_bar("Replaying") as progress:
+            events = read_archives(files, ArchiveOptions(drug=drug, progress=progress))
+            run(paced(events, speed) if speed else events, live=speed is not None)
+        bad_records.close("; see `sidestream dead-letters`")
+        print_run(store, run.totals, dataset, time.monotonic() - started, json=json)
+    if run.stop.is_set():
+        warn("Interrupted. Run the same command again to finish; nothing will be counted twice.")
+        raise typer.Exit(130)
+
+
+def _check_dataset(name: str) -> None:
+    from ...streams.screening import MAX_NAME_CHARACTERS
+    from ..store.erasure import DEMO
+
+    if name == DEMO:
+        raise UserError(f"the dataset {DEMO!r} is the bundled sample's; choose another name")
+    if len(name) > MAX_NAME_CHARACTERS or not name.isprintable():
+        raise UserError(f"--dataset must be at most {MAX_NAME_CHARACTERS} printable characters")
+
+
+def print_run(store: "Store", totals: "Totals", dataset: str, seconds: float, *, json: bool) -> None:
+    """Print how a run's inputs ended, and the dataset's commonest pairs."""
+    from ...streams.messages import OUTCOMES
+    from ..store.reports import top_pairs
+
+    with store.read() as connection:
+        pairs = top_pairs(connection, dataset)
+    counts = {"read": totals.total()} | {str(outcome): totals[outcome] for outcome in OUTCOMES}
+    if json:
+        print_json({**counts, "seconds": round(seconds, 2), "top_pairs": pairs})
+        return
+    title = f"{totals.total():,} records in {seconds:.1f} s"
+    print_table(title, [name.replace("_", "-") for name in counts], [list(counts.values())])
+    if pairs:
+        rows = [(pair["drug"], pair["concept"], pair["posts"]) for pair in pairs]
+        print_table("Most reported so far", ["drug", "reaction", "posts"], rows)

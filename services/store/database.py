@@ -1,0 +1,139 @@
+"""An open database: transactions, errors that tell an outage from a bad record, and the pseudonym key."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Connection, exc, select
+
+from ...config import Settings, UserError
+from ...streams.identity import Keys, load_keys
+from ...streams.sink import Unavailable
+from . import migrations
+from .engines import make_engine, parse_url, upsert
+from .tables import properties
+
+_KEY_FINGERPRINT = "key_fingerprint"
+_CHECKPOINT_WAIT_S = 1.0
+
+
+class Refused(Exception):
+    """The database will not hold one of the values. Sending it again cannot help."""
+
+
+def key_path(settings: Settings) -> Path:
+    url = parse_url(settings.db)
+    beside_database = url.get_backend_name() == "sqlite"
+    return settings.key_file or Path(f"{url.database}.key" if beside_database else "sidestream.key")
+
+
+class Store:
+    """A database, which threads may share. `open_store` gives one whose schema has been checked."""
+
+    def __init__(self, settings: Settings) -> None:
+        url = parse_url(settings.db)
+        self.settings = settings
+        self.name = url.set(drivername=url.get_backend_name(), query={}).render_as_string(hide_password=True)
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.engine = make_engine(url)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A connection that blocks no writer. Raises Unavailable in an outage."""
+        with self._plain_errors(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction, committed unless the block raises. Raises Unavailable or Refused."""
+        with self.read() as connection, connection.execution_options(writes=True).begin():
+            yield connection
+
+    @cached_property
+    def keys(self) -> Keys:
+        """The pseudonym key, created on first use. Raises UserError if it is not this database's."""
+        path = key_path(self.settings)
+        remedy = "restore the original, or point SIDESTREAM_KEY_FILE at it"
+        recorded = select(properties.c.value).where(properties.c.name == _KEY_FINGERPRINT)
+        with self.write() as connection:
+            if connection.scalar(recorded) and not path.exists():
+                raise UserError(f"the pseudonym key of {self.name} is not at {path}; {remedy}")
+            keys = load_keys(path)
+            upsert(connection, properties, [{"name": _KEY_FINGERPRINT, "value": keys.fingerprint}])
+            if connection.scalar(recorded) != keys.fingerprint:
+                raise UserError(f"{path} is not the pseudonym key of {self.name}; {remedy}")
+        return keys
+
+    def scrub(self, *, rebuild: bool = False) -> bool:
+        """Drop the copies of deleted rows from SQLite's log. False means that a reader is in the way.
+
+        `rebuild` first rewrites the whole file, which also drops the fragments that SQLite can leave
+        behind when it moves rows between pages. PostgreSQL's own vacuum does this work there.
+        """
+        if self.file is None:
+            return True
+        with closing(sqlite3.connect(self.file, timeout=_CHECKPOINT_WAIT_S, isolation_level=None)) as raw:
+            try:
+                if rebuild:
+                    raw.execute("VACUUM")
+                busy, _, _ = raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            except sqlite3.OperationalError:
+                return False
+        return not busy
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except exc.TimeoutError:
+            raise Unavailable(f"cannot use {self.name}: every connection is busy") from None
+        except exc.DBAPIError as error:
+            state = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "sqlite_errorname", "")
+            # Class 54 is a value past one of PostgreSQL's limits.
+            if isinstance(error, exc.DataError | exc.IntegrityError) or state.startswith("54"):
+                raise Refused(type(error.orig).__name__) from None
+            cause = str(error.orig).partition("\n")[0]
+            if state == "SQLITE_ERROR":  # a mistake in a statement, which no wait will mend
+                raise
+            if isinstance(error, exc.OperationalError | exc.InterfaceError) or state == "25006":  # read-only
+                raise Unavailable(f"cannot use {self.name}: {cause}") from None
+            if state in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "42501"):  # the last is a missing privilege
+                raise UserError(f"cannot use {self.name}: {cause}") from None
+            raise
+
+
+def open_store(settings: Settings, *, create: bool = True) -> Store:
+    """Open the database. SQLite is migrated here; PostgreSQL needs `sidestream db upgrade`.
+
+    Commands that only read pass `create=False`, so that a mistyped path is an error.
+    """
+    store = Store(settings)
+    try:
+        if store.file and not create and not store.file.exists():
+            raise UserError(
+                f"there is no database at {store.file}; run `sidestream replay FILE`, or give --db"
+            )
+        with store.read() as connection:
+            version = migrations.current_version(connection)
+        if version != migrations.latest_version():
+            migrations.refuse_unknown(version)
+            if store.file is None:
+                raise UserError(f"{store.name} needs a newer schema; run `sidestream db upgrade`")
+            with store.write() as connection:
+                migrations.upgrade(connection)
+    except BaseException:
+        store.close()
+        raise
+    return store

@@ -1,0 +1,135 @@
+"""Connecting to SQLite or PostgreSQL, and the few statements that differ between them."""
+
+import sqlite3
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
+
+from ...config import UserError
+
+T = TypeVar("T")
+
+BUSY_TIMEOUT_S = 30
+_WRITERS_LOCK = (0x51DE, 1)
+_MOST_KEY_LOCKS = 512  # PostgreSQL's table of locks is small and shared
+
+
+def parse_url(url: str) -> URL:
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        # The value is left out, because it may hold a password.
+        raise UserError("the database must be a URL: sqlite:///FILE or postgresql://USER@HOST/NAME") from None
+    backend = parsed.get_backend_name()
+    if backend in ("postgres", "postgresql"):
+        return parsed.set(drivername="postgresql+psycopg")
+    if backend != "sqlite":
+        raise UserError(f"{backend!r} databases are not supported; use sqlite or postgresql")
+    if parsed.database in (None, "", ":memory:"):
+        raise UserError("a SQLite database needs a file, as in sqlite:///sidestream.db")
+    return parsed.set(drivername="sqlite")
+
+
+def make_engine(url: URL) -> Engine:
+    common: dict[str, Any] = {
+        "hide_parameters": True,  # errors are logged, and parameters hold posts
+        "json_serializer": lambda value: msgspec.json.encode(value).decode(),
+        "json_deserializer": msgspec.json.decode,
+    }
+    if url.get_backend_name() == "postgresql":
+        defaults = {"connect_timeout": "10", "keepalives_idle": "30", "client_encoding": "utf8"}
+        arguments = {name: value for name, value in defaults.items() if name not in url.query}
+        engine = create_engine(url, pool_pre_ping=True, connect_args=arguments, **common)
+        event.listen(engine, "connect", _prepare_postgres)
+        return engine
+    engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S, "isolation_level": None}, **common)
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_postgres(connection: Any, _record: object) -> None:
+    connection.execute("SET TIME ZONE 'UTC'")
+    connection.commit()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # Switching to WAL ignores the busy timeout, so two first runs would otherwise fail each other.
+    deadline = time.monotonic() + BUSY_TIMEOUT_S
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+    for pragma in (
+        "synchronous = FULL",
+        "secure_delete = ON",
+        "cache_size = -32000",
+        "wal_autocheckpoint = 8000",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A writer takes its lock first: upgrading a read lock fails at once instead of waiting.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+def lock_posts(connection: Connection, keys: Collection[str] | None) -> None:
+    """Keep other writers away from these posts, or from all (None), until the transaction ends.
+
+    Call it once, before any other write. Locks are taken in one order, so writers cannot deadlock.
+    On SQLite a writing transaction is alone already.
+    """
+    if connection.dialect.name != "postgresql":
+        return
+    if keys is None or len(keys) > _MOST_KEY_LOCKS:
+        connection.execute(text(f"SELECT pg_advisory_xact_lock{_WRITERS_LOCK}"))
+        return
+    connection.execute(text(f"SELECT pg_advisory_xact_lock_shared{_WRITERS_LOCK}"))
+    connection.execute(
+        text(
+            "SELECT count(pg_advisory_xact_lock(id)) FROM (SELECT DISTINCT hashtextextended(key, 0) AS id"
+            " FROM unnest(CAST(:keys AS text[])) AS key ORDER BY id) AS ordered"
+        ),
+        {"keys": list(keys)},
+    )
+
+
+def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
+
+
+def upsert(
+    connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]], update: Sequence[str] = ()
+) -> None:
+    """Insert rows; where one exists, set only the `update` columns. Key order prevents deadlocks."""
+    names = [column.name for column in table.primary_key]
+    by_key = {tuple(row[name] for name in names): row for row in rows}
+    if not by_key:
+        return
+    insert = insert_into(connection, table)
+    statement = (
+        insert.on_conflict_do_update(index_elements=names, set_={n: insert.excluded[n] for n in update})
+        if update
+        else insert.on_conflict_do_nothing()
+    )
+    connection.execute(statement, [by_key[key] for key in sorted(by_key)])
+
+
+def chunks(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """Split values into lists short enough for an IN clause. No values give no list."""
+    remaining = iter(values)
+    while chunk := list(islice(remaining, size)):
+        yield chunk

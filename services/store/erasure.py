@@ -1,0 +1,155 @@
+"""Removing posts, and the tombstones that keep them out."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection, Row, Table, delete, select, update
+
+from ...streams.messages import Removal
+from .database import Store
+from .days import Day, mark_changed
+from .documents import days_of
+from .engines import chunks, lock_posts, upsert
+from .tables import dead_letters, metadata, posts, tombstones
+
+DEMO = "demo"
+"""The dataset of the bundled sample."""
+
+
+class Erased(Struct):
+    posts: int = 0
+    dead_letters: int = 0
+    days: set[Day] = set()
+    scrubbed: bool = False
+    """No copy is left in the SQLite file or its log. Another process can be in the way; erase again."""
+
+
+def erase(store: Store, *, post_keys: Iterable[str] = (), authors: Iterable[str] = ()) -> Erased:
+    """Erase posts, and all posts by these pseudonyms, for good. On SQLite it rewrites the whole file."""
+    removals = [Removal(key=key, reason="forgotten") for key in post_keys]
+    removals += [Removal(key=author, kind="author", reason="forgotten") for author in authors]
+    with store.write() as connection:
+        lock_posts(connection, None)
+        erased = apply_removals(connection, removals, datetime.now(UTC))
+        mark_changed(connection, erased.days)
+    erased.scrubbed = store.scrub(rebuild=True)
+    return erased
+
+
+def apply_removals(connection: Connection, removals: Sequence[Removal], now: datetime) -> Erased:
+    """Erase what the removals cover and leave their tombstones. The caller holds the locks."""
+    if not removals:
+        return Erased()
+    newest = {removal.key: removal for removal in sorted(removals, key=_precedence)}
+    doomed: set[str] = set()
+    matched: set[str] = set()
+    erased = Erased()
+    for kind, in_posts, in_letters in (
+        ("post", posts.c.key, dead_letters.c.post_key),
+        ("author", posts.c.author, dead_letters.c.author),
+    ):
+        for chunk in chunks(key for key, removal in newest.items() if removal.kind == kind):
+            query = select(in_posts.label("target"), posts.c.key, posts.c.revised_at).where(
+                in_posts.in_(chunk)
+            )
+            for target, key, revised_at in connection.execute(query).all():
+                if not is_newer(revised_at, newest[target].revised_at):
+                    doomed.add(key)
+                    matched.add(target)
+            letters = connection.scalars(
+                delete(dead_letters).where(in_letters.in_(chunk)).returning(in_letters)
+            )
+            for target in letters:
+                erased.dead_letters += 1
+                matched.add(target)
+    erased.posts = len(doomed)
+    erased.days = delete_posts(connection, doomed)
+
+    standing = read_tombstones(connection, newest)
+    rows = []
+    for key, removal in newest.items():
+        old = standing.get(key)
+        winner = max(old, removal, key=_precedence) if old else removal
+        rows.append(
+            {
+                "key": key,
+                "kind": removal.kind,
+                "reason": winner.reason,
+                "revised_at": winner.revised_at,
+                "permanent": key in matched or removal.reason == "forgotten" or bool(old and old.permanent),
+                "stored_at": now,
+            }
+        )
+    upsert(connection, tombstones, rows, update=["reason", "revised_at", "permanent"])
+    return erased
+
+
+def is_newer(revised_at: datetime | None, other: datetime | None) -> bool:
+    """Compare revisions. None is the original, which every edit and deletion beats."""
+    return revised_at is not None and (other is None or revised_at > other)
+
+
+def read_tombstones(connection: Connection, keys: Iterable[str]) -> dict[str, Row[Any]]:
+    return {
+        row.key: row
+        for chunk in chunks(keys)
+        for row in connection.execute(select(tombstones).where(tombstones.c.key.in_(chunk)))
+    }
+
+
+def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:
+    """Delete posts from every table that has a `post_key`, and return the days that this changes."""
+    days = days_of(connection, keys)
+    for chunk in chunks(keys):
+        for table in _tables_with("post_key"):
+            if table.info.get("outlives_post"):
+                _empty_personal_columns(connection, table, chunk)
+            else:
+                connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
+        connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
+    return days
+
+
+def expire_posts(connection: Connection, keys: Collection[str]) -> None:
+    """Empty the posts' words, links and ids in every table, and keep what is counted."""
+    for chunk in chunks(keys):
+        for table in _tables_with("post_key"):
+            _empty_personal_columns(connection, table, chunk)
+        connection.execute(update(posts).where(posts.c.key.in_(chunk)).values(expired=True, **_blanks(posts)))
+
+
+def has_demo_posts(connection: Connection) -> bool:
+    return connection.scalar(select(posts.c.key).where(posts.c.dataset == DEMO).limit(1)) is not None
+
+
+def has_real_posts(connection: Connection) -> bool:
+    real = (posts.c.dataset < DEMO) | (posts.c.dataset > DEMO)  # unlike !=, this can use the index
+    return connection.scalar(select(posts.c.key).where(real).limit(1)) is not None
+
+
+def clear_demo(connection: Connection) -> None:
+    """Delete every row of the demo. The caller holds the lock on all posts."""
+    demo_keys = select(posts.c.key).where(posts.c.dataset == DEMO)
+    for table in _tables_with("post_key"):
+        connection.execute(delete(table).where(table.c.post_key.in_(demo_keys)))
+    for table in _tables_with("dataset"):
+        connection.execute(delete(table).where(table.c.dataset == DEMO))
+
+
+def _precedence(removal: Removal | Row[Any]) -> tuple[datetime, int]:
+    return removal.revised_at, ("edited", "deleted", "forgotten").index(removal.reason)
+
+
+def _tables_with(column: str) -> list[Table]:
+    return [table for table in reversed(metadata.sorted_tables) if column in table.c]
+
+
+def _blanks(table: Table) -> dict[str, None]:
+    return {column.name: None for column in table.c if column.info.get("personal")}
+
+
+def _empty_personal_columns(connection: Connection, table: Table, keys: list[str]) -> None:
+    if blanks := _blanks(table):
+        connection.execute(update(table).where(table.c.post_key.in_(keys)).values(blanks))

@@ -1,0 +1,226 @@
+"""Makes batches durable: each in one transaction, with its cursors, gaps and totals."""
+
+import uuid
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from msgspec.structs import asdict, replace
+from sqlalchemy import Connection, Row, delete, select, update
+
+from ...config import UserError
+from ...models import Document
+from ...streams.events import Gap
+from ...streams.messages import OUTCOMES, Batch, DeadLetter, Totals, revision_id, set_aside
+from ...streams.screening import in_utc, repair_text
+from .database import Refused, Store
+from .days import Day, mark_changed
+from .documents import insert_documents
+from .engines import chunks, lock_posts, upsert
+from .erasure import (
+    DEMO,
+    apply_removals,
+    clear_demo,
+    has_demo_posts,
+    has_real_posts,
+    is_newer,
+    read_tombstones,
+)
+from .tables import dead_letters, gaps, posts, runs, sources, tombstones
+
+_LONGEST_GAP = timedelta(days=3660)
+
+
+class StoreSink:
+    """The sink of one run, for one thread. Any number of them may write to a database at once.
+
+    Raises UserError at once if the pseudonym key is not the database's.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        command: str,
+        dataset: str = "",
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self._store = store
+        self._keys = store.keys
+        self._clock = clock
+        self._run = {"id": uuid.uuid4().hex, "command": command, "dataset": dataset, "started_at": clock()}
+        self._totals: Totals = Counter()
+        self._needs_scrub = False
+
+    def cursor(self, source: str) -> str | None:
+        """Where a live source is to resume."""
+        with self._store.read() as connection:
+            return connection.scalar(select(sources.c.cursor).where(sources.c.source == source))
+
+    def unseen(self, documents: list[Document]) -> list[Document]:
+        if not documents:
+            return []
+        with self._store.read() as connection:
+            stored = _stored(connection, documents)
+        return [
+            document
+            for document in documents
+            if (row := stored.get(document.key)) is None
+            or is_newer(document.post.revised_at, row.revised_at)
+            or row.dataset == DEMO != document.dataset
+        ]
+
+    def write(self, batch: Batch) -> Totals:
+        try:
+            totals = self._commit(batch)
+        except Refused:
+            totals = self._commit(self._without_refused(batch))
+        self._totals.update(totals)
+        self._scrub()
+        return totals
+
+    def finish(self, ended: str = "finished") -> None:
+        """Record how the run ended: `finished`, `interrupted` or `failed`."""
+        with self._store.write() as connection:
+            connection.execute(update(runs).where(runs.c.id == self._run["id"]).values(ended=ended))
+        self._scrub()
+
+    def _scrub(self) -> None:
+        self._needs_scrub = self._needs_scrub and not self._store.scrub()
+
+    def _commit(self, batch: Batch) -> Totals:
+        with self._store.write() as connection:
+            return self._apply(connection, batch)
+
+    def _without_refused(self, batch: Batch) -> Batch:
+        """Try each document alone, keeping nothing, and set aside those that the database refuses."""
+        sound = replace(batch, documents=[], dead_letters=list(batch.dead_letters))
+        for document in batch.documents:
+            try:
+                with self._store.write() as connection:
+                    self._apply(connection, Batch(documents=[document]))
+                    connection.rollback()
+            except Refused as error:
+                sound.add(set_aside(document, "sink", f"the database refused it with {error}"))
+            else:
+                sound.add(document)
+        return sound
+
+    def _apply(self, connection: Connection, batch: Batch) -> Totals:
+        now = self._clock()
+        totals = Counter(batch.settled)
+        totals.update("filtered" if removal.reason == "edited" else "erased" for removal in batch.removals)
+        _lock(connection, batch)
+
+        # Removals come first, so that the documents meet the tombstones of their own batch too.
+        erased = apply_removals(connection, batch.removals, now)
+        graves = read_tombstones(connection, _identities(batch))
+        documents = _unburied(connection, batch.documents, graves, totals)
+        stored = _stored(connection, documents)
+        newest = _newest(documents, stored)
+        totals["stored"] += len(newest)
+        totals["duplicate"] += len(documents) - len(newest)
+        edited = [document.key for document in newest if document.key in stored]
+        days = erased.days | insert_documents(connection, newest, self._keys, now, edited)
+
+        for chunk in chunks(map(revision_id, batch.documents)):  # those that failed before, and now have not
+            connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(chunk)))
+        letters = [letter for letter in batch.dead_letters if not _is_erased(letter, graves)]
+        totals["dead_lettered"] += len(letters)
+        totals["erased"] += len(batch.dead_letters) - len(letters)
+        upsert(connection, dead_letters, [{**asdict(letter), "stored_at": now} for letter in letters])
+
+        _save_progress(connection, batch)
+        mark_changed(connection, days.union(*map(_days_in, batch.gaps)))
+        run = {outcome: self._totals[outcome] + totals[outcome] for outcome in OUTCOMES}
+        upsert(connection, runs, [{**self._run, **run, "last_batch_at": now}], [*OUTCOMES, "last_batch_at"])
+        self._needs_scrub |= bool(erased.posts or erased.dead_letters or edited)
+        return +totals
+
+
+def _lock(connection: Connection, batch: Batch) -> None:
+    """Take the batch's locks, and keep the demo and real posts from ever sharing the database."""
+    datasets = {document.dataset for document in batch.documents}
+    ends_demo = bool(datasets - {DEMO}) and has_demo_posts(connection)
+    if ends_demo or DEMO in datasets or any(removal.kind == "author" for removal in batch.removals):
+        lock_posts(connection, None)
+    else:
+        keys = {document.key for document in batch.documents} | {removal.key for removal in batch.removals}
+        lock_posts(connection, keys | {letter.post_key for letter in batch.dead_letters if letter.post_key})
+    if ends_demo:
+        clear_demo(connection)
+    if DEMO in datasets and has_real_posts(connection):
+        raise UserError("this database holds real posts; give the demo another with --db")
+
+
+def _identities(batch: Batch) -> set[str]:
+    names = [name for document in batch.documents for name in (document.key, document.post.author)]
+    names += [name for letter in batch.dead_letters for name in (letter.post_key, letter.author)]
+    return set(filter(None, names))
+
+
+def _stored(connection: Connection, documents: Iterable[Document]) -> dict[str, Row[Any]]:
+    query = select(posts.c.key, posts.c.revised_at, posts.c.dataset)
+    return {
+        row.key: row
+        for chunk in chunks(document.key for document in documents)
+        for row in connection.execute(query.where(posts.c.key.in_(chunk)))
+    }
+
+
+def _unburied(
+    connection: Connection, documents: list[Document], graves: Mapping[str, Row[Any]], totals: Totals
+) -> list[Document]:
+    """Leave out, and count, the documents that a tombstone covers."""
+    kept, matched = [], set()
+    for document in documents:
+        grave = graves.get(document.post.author or "") or graves.get(document.key)
+        if grave is None or is_newer(document.post.revised_at, grave.revised_at):
+            kept.append(document)
+            continue
+        totals["duplicate" if grave.reason == "edited" else "erased"] += 1
+        if not grave.permanent:
+            matched.add(grave.key)
+    # The post exists after all, so a replay could bring it again: its tombstone must not expire.
+    upsert(
+        connection,
+        tombstones,
+        [{**graves[key]._asdict(), "permanent": True} for key in matched],
+        ["permanent"],
+    )
+    return kept
+
+
+def _newest(documents: list[Document], stored: Mapping[str, Row[Any]]) -> list[Document]:
+    """Each post's newest revision, unless the stored one is as new."""
+    revisions = {key: row.revised_at for key, row in stored.items()}
+    newest = {}
+    for document in documents:
+        if document.key not in revisions or is_newer(document.post.revised_at, revisions[document.key]):
+            revisions[document.key] = document.post.revised_at
+            newest[document.key] = document
+    return list(newest.values())
+
+
+def _is_erased(letter: DeadLetter, graves: Mapping[str, Row[Any]]) -> bool:
+    grave = graves.get(letter.author or "") or graves.get(letter.post_key or "")
+    return grave is not None and grave.reason != "edited"
+
+
+def _save_progress(connection: Connection, batch: Batch) -> None:
+    latest: dict[str, dict[str, object]] = {}
+    for position in batch.positions:
+        row = latest.setdefault(position.source, {"source": position.source})
+        row["last_event_at"] = position.at
+        if position.cursor is not None:  # a bare sign of life leaves the cursor where it was
+            row["cursor"] = position.cursor
+    for _, row in sorted(latest.items()):
+        upsert(connection, sources, [row], update=[name for name in row if name != "source"])
+    rows = [{**asdict(gap), "reason": repair_text(gap.reason)} for gap in batch.gaps]
+    upsert(connection, gaps, rows, update=["ended_at", "reason"])
+
+
+def _days_in(gap: Gap) -> Iterator[Day]:
+    last = in_utc(gap.ended_at).date()
+    length = min(last - in_utc(gap.started_at).date(), _LONGEST_GAP)
+    return (Day("", gap.source, last - timedelta(back)) for back in range(length.days + 1))

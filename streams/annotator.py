@@ -1,0 +1,94 @@
+"""Reads posts with the models and stores nothing."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import partial
+
+from msgspec import UNSET, Struct, UnsetType
+
+from ..config import Settings, load_settings
+from ..models import Document, DrugMention, Post, Reaction
+from ..models.records import Tag
+from .batching import MAX_BATCH_CHARACTERS
+from .drug_filter import DrugFilter
+from .language import looks_foreign
+from .pipeline import Failure, StageLoader, load_stages
+from .pool import StagePool
+from .screening import OTHER_LANGUAGE, refusal, repair, skip_reason
+
+
+class Annotation(Struct, kw_only=True):
+    """What was found in one post. As JSON it is a line of `sidestream annotate --json`."""
+
+    id: str
+    created_at: datetime | None
+    text: str
+    drugs: list[DrugMention] = []
+    reactions: list[Reaction] = []
+    assumed_drug: str | None = None
+    tags: list[Tag] = []
+    versions: dict[str, str] = {}
+    skipped: str | UnsetType = UNSET
+    """Why the post was not read. It is false in Python, and absent from JSON, for a post that was."""
+
+
+class Annotator:
+    """Finds the drugs and reactions in texts or posts. The models load on first use.
+
+    With several `workers`, a long stream is spread over that many spawned processes, so the calling
+    script needs an `if __name__ == "__main__"` guard.
+
+    >>> found = Annotator().annotate("head spinning since I upped the Zoloft")
+    >>> [drug.name for drug in found.drugs]
+    ['sertraline']
+    """
+
+    def __init__(
+        self, settings: Settings | None = None, *, workers: int = 1, stages: StageLoader | None = None
+    ) -> None:
+        settings = settings or load_settings()
+        self._batch_size = settings.batch_size
+        self._drugs = DrugFilter(settings.watchlist)
+        self._pool = StagePool(stages or partial(load_stages, settings), workers)
+
+    def annotate(self, post: Post | str) -> Annotation:
+        (annotation,) = self.annotate_all([post])
+        return annotation
+
+    def annotate_all(self, posts: Iterable[Post | str]) -> Iterator[Annotation]:
+        """Yield one result for each post, in order, with or without a drug. Texts are numbered from 1."""
+        for annotations, processed in self._pool.map(self._jobs(posts)):
+            to_fill = [annotation for annotation in annotations if not annotation.skipped]
+            for annotation, result in zip(to_fill, processed.results, strict=True):
+                _fill(annotation, result)
+            yield from annotations
+
+    def _jobs(self, posts: Iterable[Post | str]) -> Iterator[tuple[list[Annotation], list[Document]]]:
+        annotations: list[Annotation] = []
+        documents: list[Document] = []
+        characters = 0
+        for number, given in enumerate(posts, 1):
+            post = repair(Post(id=str(number), text=given) if isinstance(given, str) else given)
+            reason = refusal(post) or skip_reason(post) or (looks_foreign(post.text) and OTHER_LANGUAGE)
+            annotations.append(
+                Annotation(id=post.id, created_at=post.created_at, text=post.text, skipped=reason or UNSET)
+            )
+            if not reason:
+                documents.append(self._drugs.read(post))
+            characters += len(post.text)
+            if len(annotations) >= self._batch_size or characters >= MAX_BATCH_CHARACTERS:
+                yield annotations, documents
+                annotations, documents, characters = [], [], 0
+        if annotations:
+            yield annotations, documents
+
+
+def _fill(annotation: Annotation, result: Document | Failure) -> None:
+    if isinstance(result, Failure):
+        annotation.skipped = result.reason
+        return
+    annotation.drugs = result.drugs
+    annotation.reactions = result.reactions
+    annotation.assumed_drug = result.assumed_drug
+    annotation.tags = result.tags
+    annotation.versions = result.versions

@@ -1,0 +1,59 @@
+"""The catalogue of metrics. Every process serves these, and no label ever holds a post's text."""
+
+import time
+from collections.abc import Mapping
+
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
+
+from .messages import OUTCOMES, Batch, Totals
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+POSTS = Counter("sidestream_posts_total", "Inputs, by how they ended.", ["outcome"])
+REACTIONS = Counter(
+    "sidestream_reactions_total",
+    "Reported reactions, `coded` or `abstained`. A rising share of abstentions is a sign of drift.",
+    ["result"],
+)
+STAGE_SECONDS = Histogram("sidestream_stage_seconds", "Time that a stage took for one batch.", ["stage"])
+DELAY_SECONDS = Histogram(
+    "sidestream_delay_seconds",
+    "Time from a batch's first post arriving to the batch being durable.",
+    buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300, 1800),
+)
+LAST_BATCH = Gauge("sidestream_last_batch_timestamp_seconds", "When a batch was last made durable.")
+OUTAGES = Counter("sidestream_outage_retries_total", "Attempts that found the database or broker away.")
+SOURCE_LAST_EVENT = Gauge(
+    "sidestream_source_last_event_timestamp_seconds", "A live source's last sign of life.", ["source"]
+)
+SOURCE_GAPS = Counter("sidestream_source_gaps_total", "Times that a source's posts were missed.", ["source"])
+
+# `increase()` misses a series' first jump, so each starts at zero.
+for _outcome in OUTCOMES:
+    POSTS.labels(_outcome)
+for _result in ("coded", "abstained"):
+    REACTIONS.labels(_result)
+
+
+def record_stages(seconds: Mapping[str, float]) -> None:
+    for stage, elapsed in seconds.items():
+        STAGE_SECONDS.labels(stage).observe(elapsed)
+
+
+def record_batch(batch: Batch, totals: Totals) -> None:
+    """Count a batch that has just become durable."""
+    for outcome, count in totals.items():
+        POSTS.labels(outcome).inc(count)
+    coded = [
+        reaction.concept_id is not None
+        for document in batch.documents
+        for reaction in document.reactions
+        if reaction.status == "reported"
+    ]
+    REACTIONS.labels("coded").inc(sum(coded))
+    REACTIONS.labels("abstained").inc(len(coded) - sum(coded))
+    for position in batch.positions:
+        SOURCE_LAST_EVENT.labels(position.source).set(position.at.timestamp())
+    for gap in batch.gaps:
+        SOURCE_GAPS.labels(gap.source).inc()
+    LAST_BATCH.set(time.time())
