@@ -64,7 +64,7 @@ def retry(db: Db = None, models: Models = None, json: Json = False) -> None:
     with open_store(settings, create=False) as store:
         totals = retry_letters(store, StagePool(partial(load_stages, settings)))
     if json:
-        print_json({"retried": totals.total(), **{outcome: totals[outcome] for outcome in OUTCOMES}})
+        print_json({"retried": totals.total(), **{str(outcome): totals[outcome] for outcome in OUTCOMES}})
     elif totals:
         print(f"Retried {totals.total():,}: {totals['stored']:,} stored, {totals['dead_lettered']:,} failed.")
     else:

@@ -71,7 +71,7 @@ def apply_removals(connection: Connection, removals: Sequence[Removal], now: dat
     rows = []
     for key, removal in newest.items():
         old = standing.get(key)
-        winner = max(old, removal, key=_precedence) if old else removal
+        winner = old if old and _precedence(old) > _precedence(removal) else removal
         rows.append(
             {
                 "key": key,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, func, select
+from sqlalchemy import Connection, Executable, Select, Table, func, select
 
 from . import migrations
 from .tables import dead_letters, findings, gaps, model_sets, posts, runs, sources
@@ -36,7 +36,7 @@ def line_listing() -> Select[Any]:
     )
 
 
-def stream(connection: Connection, query: Select[Any]) -> Iterator[dict[str, Any]]:
+def stream(connection: Connection, query: Executable) -> Iterator[dict[str, Any]]:
     """Yield a query's rows without holding them all."""
     result = connection.execute(query, execution_options={"yield_per": _ROWS_A_FETCH})
     names = list(map(str, result.keys()))

@@ -55,7 +55,8 @@ class StoreSink:
     def cursor(self, source: str) -> str | None:
         """Where a live source is to resume."""
         with self._store.read() as connection:
-            return connection.scalar(select(sources.c.cursor).where(sources.c.source == source))
+            cursor: str | None = connection.scalar(select(sources.c.cursor).where(sources.c.source == source))
+        return cursor
 
     def unseen(self, documents: list[Document]) -> list[Document]:
         if not documents:
@@ -132,7 +133,7 @@ class StoreSink:
 
         _save_progress(connection, batch)
         mark_changed(connection, days.union(*map(_days_in, batch.gaps)))
-        run = {outcome: self._totals[outcome] + totals[outcome] for outcome in OUTCOMES}
+        run: dict[str, int] = {outcome: self._totals[outcome] + totals[outcome] for outcome in OUTCOMES}
         upsert(connection, runs, [{**self._run, **run, "last_batch_at": now}], [*OUTCOMES, "last_batch_at"])
         self._needs_scrub |= bool(erased.posts or erased.dead_letters or edited)
         return +totals
