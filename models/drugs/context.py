@@ -19,12 +19,12 @@ _TOPIC = _words("""
     dementia depression diabetes diabetic diarrhea diarrhoea dizziness dizzy doctor doctors dosage dose
     dosed doses dosing drowsy drug drugs epilepsy fatigue fda glp gp groggy hallucinating hallucinations
     headache headaches infection infusion inhaler inject injected injecting injection injections insomnia
-    itchy mcg med medication medications medicine medicines meds mg mgs migraine migraines milligram
-    milligrams nausea nauseated nauseous neurologist opiate opiates opioid opioids overdose overdosed
-    painkiller painkillers pharmacist pharmacy pill pills prescribe prescribed prescribing prescription
-    prescriptions psychiatrist rash refill rx seizure seizures ssri ssris stent steroid steroids supplement
-    supplements symptom symptoms tablet tablets taper tapered tapering titrate titrated titrating vial vials
-    vomit vomited vomiting withdrawal withdrawals
+    itchy lbs bleeding bruising mcg med medication medications medicine medicines meds mg mgs migraine
+    migraines milligram milligrams nausea nauseated nauseous neurologist opiate opiates opioid opioids
+    overdose overdosed painkiller painkillers pharmacist pharmacy pill pills prescribe prescribed
+    prescribing prescription prescriptions psychiatrist rash refill rx seizure seizures ssri ssris stent
+    steroid steroids supplement supplements symptom symptoms tablet tablets taper tapered tapering titrate
+    titrated titrating vial vials vomit vomited vomiting withdrawal withdrawals
 """)
 _TOPIC_PHRASES = re.compile(
     r"\b(?:side [ae]ffect|(?:blood|birth) (?:pressure|sugar|thinner|control|clot)|weight (?:loss|gain)"

@@ -34,6 +34,8 @@ class Needs(IntEnum):
     """Talk of medicine nearby: "Exelon" is also a company."""
     PHRASE = 2
     """Wording that only fits a medicine: "iron" is mostly something else."""
+    NEVER = 3
+    """A phrase that hides the name within it, such as "insulin resistance". It has no generic."""
 
 
 class Name(Struct, frozen=True, array_like=True, gc=False):
@@ -57,7 +59,7 @@ class Dictionary(Struct):
     lookalikes: list[str]
     """Rarer words that would pass for a misspelt or glued name."""
     rivals: list[str]
-    """Everyday words so near a name that their own misspellings would pass for it."""
+    """Everyday words and rare drugs so near a name that their own misspellings would pass for it."""
     version: str = ""
 
     def save(self, folder: Path) -> None:

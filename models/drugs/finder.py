@@ -73,6 +73,11 @@ class DrugFinder:
         parts = [self._look_up(part) for part in _BETWEEN_INGREDIENTS.split(name.lower())]
         return self._matcher.combination(parts)
 
+    def plainly_names(self, name: str) -> str | None:
+        """The generic name, if `name` is one that means a drug in any context."""
+        found = self._matcher.names.get(name_key(name))
+        return found.generic if found and found.needs == Needs.NOTHING else None
+
     def suggest(self, name: str) -> list[str]:
         """Up to three known names that `name` may be a misspelling of, likeliest first."""
         key = name_key(name[:MAX_NAME_CHARACTERS])
@@ -81,7 +86,7 @@ class DrugFinder:
         for choices, cutoff in (([*self._own_names, *self._dictionary.familiar], 72), (list(names), 85)):
             near = process.extract(key, choices, scorer=fuzz.ratio, score_cutoff=cutoff, limit=10)
             for choice, score, _ in near:
-                if score >= near[0][1] - 8:
+                if score >= near[0][1] - 8 and names[choice].generic:
                     generic = names[choice].generic
                     best.setdefault(generic, generic if name_key(generic) == choice else choice)
         return list(best.values())[:3]
@@ -93,7 +98,7 @@ class DrugFinder:
     def terms(self, generic: str) -> list[str]:
         """The names worth searching a platform for, commonest first, then the watchlist's aliases.
 
-        Names that are mostly something else are left out, unless the drug has no other.
+        Names that are mostly something else are left out, except the generic name.
         """
         generic = self.resolve(generic) or generic
         names = self._matcher.names
@@ -103,14 +108,20 @@ class DrugFinder:
             if generic in (names[key].generic, *names[key].generic.split("/"))
             and (names[key].needs == Needs.NOTHING or (names[key].needs == Needs.TOPIC and names[key].brand))
         ]
+        if not any(names[key].brand for key in terms):
+            terms += [
+                key for key, name in names.items() if name.generic == generic and name == Name(generic, key)
+            ][:5]
+        if not any(names[key].generic == generic and not names[key].brand for key in terms):
+            terms.append(name_key(generic))
         # A drug's own names come before those of its combinations.
-        return sorted(terms, key=lambda key: names[key].generic != generic) or [name_key(generic)]
+        return sorted(terms, key=lambda key: key in names and names[key].generic != generic)
 
     def _look_up(self, name: str) -> str | None:
         words = name_key(name).split()
         while words:
             if found := self._matcher.names.get(" ".join(words)):
-                return found.generic
+                return found.generic or None
             last = words.pop()
             if last not in SALTS and not _STRENGTH_OR_FORM.fullmatch(last):
                 break
@@ -124,21 +135,15 @@ class DrugFinder:
             raise UserError(
                 f"the watchlist names an unknown drug {drug.name!r};{hint} correct it, or set custom = true"
             )
+        check_wording(drug)
         for alias in [generic, *drug.aliases] if drug.custom else drug.aliases:
             key = name_key(alias)
-            if len(alias) > MAX_NAME_CHARACTERS or not re.search("[a-z]", key):
-                raise UserError(
-                    f"{alias[:40]!r} cannot be a drug's name: it needs a Latin letter, "
-                    f"and at most {MAX_NAME_CHARACTERS} characters"
-                )
             known = self._own_names.get(key) or self._dictionary.names.get(key)
             if key in self._own_names and known and known.generic != generic:
                 raise UserError(f"{alias!r} is an alias of both {known.generic} and {generic}; remove one")
             self._own_names[key] = Name(generic, known.brand if known else None)
         for phrase in drug.exclusions:
             words = name_key(phrase).split()
-            if not words:
-                raise UserError(f"the exclusion {phrase[:40]!r} of {generic} needs a Latin letter or a digit")
             pattern = re.compile(rf"(?<![a-z]){'[^a-z0-9]{0,3}'.join(words)}(?![a-z])")
             self._exclusions.setdefault(generic, []).append(pattern)
         return generic
@@ -158,3 +163,17 @@ class DrugFinder:
                 cancelled |= {at for at, match in own.items() if folded[at : match.end] != generic}
             matches = [match for match in matches if match.start not in cancelled]
         return matches
+
+
+def check_wording(drug: WatchedDrug) -> None:
+    """Raise UserError for a name, alias or exclusion that could never match."""
+    for phrase in (drug.name, *drug.aliases, *drug.exclusions):
+        if (
+            len(phrase) > MAX_NAME_CHARACTERS
+            or not " ".join(phrase.split()).isprintable()
+            or not re.search("[a-z]", fold(phrase))
+        ):
+            raise UserError(
+                f"{phrase[:40]!r} cannot be on a watchlist: it needs a Latin letter, "
+                f"no control character, and at most {MAX_NAME_CHARACTERS} characters"
+            )

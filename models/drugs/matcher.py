@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from .context import TOPIC_WINDOW, has_context
 from .dictionary import SALTS, Dictionary, Name, Needs
-from .spelling import LONGEST, Guess, Speller
+from .spelling import LONGEST, SHORTEST, Guess, Speller
 from .text import letter_runs, split_words
 
 # Each branch starts at a fixed mark or at the start of a run, which keeps the search linear.
@@ -19,8 +20,10 @@ _LINK_OR_HANDLE = re.compile(
     r"|(?<![\w/])/?u/[\w-]+"
     r"|(?<![\w.-])(?:[\w-]++\.){1,4}(?:com|org|net|gov|edu|info|io|co\.uk|ly|(?:co|be|me|app)(?=/))\b(?:/\S*)?"
 )
-_WITHIN_NAME = re.compile(r"[ \t]*[-/+&_.',]?[ \t]*")
-_WITHIN_COMBINATION = re.compile(r" ?[-/+]? ?")
+_MAY_HOLD_LINK = re.compile(r"[@/]|\.\w")
+_PLAIN_LINK = re.compile(r"https?://\S+")
+_WITHIN_NAME = re.compile(r"[ \t]{0,2}[-/+_'#]?[ \t]{0,2}|(?<=st)\. ?")
+_WITHIN_COMBINATION = re.compile(r" ?[-/+] ?")
 
 
 class Match(NamedTuple):
@@ -55,14 +58,17 @@ class Matcher:
 
     def match(self, folded: str) -> list[Match]:
         """The names in folded text, in order and without overlaps."""
+        # Most posts end here. The letters of a link would each be a new word to guess at, so they go first.
+        prose = _PLAIN_LINK.sub("", folded) if "://" in folded else folded
         leads = {
             word
-            for word in letter_runs(folded)
-            if word not in self._dull and (word in self.names or word in self._anchors or self.guess(word))
+            for word in filterfalse(self._dull.__contains__, letter_runs(prose))
+            if word in self.names or word in self._anchors or (len(word) >= SHORTEST and self.guess(word))
         }
         if not leads:
             return []
-        folded = _LINK_OR_HANDLE.sub(lambda link: "|" * len(link[0]), folded)
+        if _MAY_HOLD_LINK.search(folded):
+            folded = _LINK_OR_HANDLE.sub(lambda link: "|" * len(link[0]), folded)
         words, spans = split_words(folded)
         found = [
             match
@@ -79,7 +85,7 @@ class Matcher:
                 matches[-1] = combined
             else:
                 matches.append(match)
-        return _in_context(matches, words)
+        return _in_context([match for match in matches if match.name.needs != Needs.NEVER], words)
 
     def guess(self, word: str) -> tuple[Guess, ...]:
         """The names in a word that is not itself one. An ordinary word holds none."""
@@ -120,6 +126,8 @@ class Matcher:
 
 def _with_salts(match: Match, words: list[str], spans: list[tuple[int, int]], folded: str) -> Match:
     last = match.last
+    if match.name.brand:
+        return match
     if last < len(words) and words[last] in SALTS and folded[match.end : spans[last][0]] == " ":
         return match._replace(end=spans[last][1], last=last + 1)
     return match

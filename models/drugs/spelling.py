@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -15,10 +16,13 @@ LONGEST = 48
 
 _SOUNDS = [(re.compile(r"ph"), "f"), (re.compile(r"c(?=[eiy])|^x"), "s"), (re.compile(r"qu?|ck?"), "k")]
 _SIMILAR_LETTERS = str.maketrans("zy", "si")
+# People get the first sound right, if not the first letter.
+_SIMILAR_INITIALS = {"z": "s", "x": "s", "c": "s", "k": "s", "e": "a", "i": "a"}
 _DOUBLED = re.compile(r"(.)\1+")
 _VOWELS = re.compile(r"(?<=.)[aeiou]+")
 _SHORT_WORDS = frozenset(
-    "i a am an at be by cr do er go hi if in ir is it la me mg my no of on or rx so sr to up us vs xl xr".split()  # noqa: SIM905
+    """i a am an at be by do go hi if in is it me my no of on or so to up us vs
+    cr er ir la mg rx sr xl xr""".split()  # noqa: SIM905
 )
 
 
@@ -30,7 +34,8 @@ class Guess(NamedTuple):
     name: Name
 
 
-def _sound(word: str) -> str:
+@lru_cache(maxsize=8192)
+def sound(word: str) -> str:
     """Spell a word as it is heard, so that "zanax" and "xanax" are equal."""
     for pattern, letter in _SOUNDS:
         word = pattern.sub(letter, word)
@@ -44,25 +49,22 @@ class Speller:
         self._names = names
         self._common_words = common_words
         self._by_start: dict[str, list[str]] = defaultdict(list)
-        self._by_initial: dict[str, list[str]] = defaultdict(list)
-        # Rivals come first, so that they win a tie.
-        for word in [*rivals, *names]:
-            if len(word) >= SHORTEST:
-                self._by_initial[_initial(word)].append(word)
+        self._near_names = _shelve(names)
+        self._near_rivals = _shelve(rivals)
         for word in sorted(names, key=len, reverse=True):
-            if len(word) >= SHORTEST and names[word].needs < Needs.PHRASE:
+            if len(word) >= SHORTEST and names[word].needs == Needs.NOTHING:
                 self._by_start[word[:SHORTEST]].append(word)
 
     def guess(self, word: str) -> tuple[Guess, ...]:
         if not SHORTEST <= len(word) <= LONGEST:
             return ()
-        for ending in ("s", "es"):
-            if word.endswith(ending) and (name := self._names.get(word.removesuffix(ending))):
-                return (Guess(0, len(word), name),)
-        if glued := self._unglue(word):
-            return glued
+        if word.endswith("s") and (
+            name := self._names.get(word[:-1]) or self._names.get(word.removesuffix("es"))
+        ):
+            return (Guess(0, len(word), name),)
         name = self._respell(word)
-        return (Guess(0, len(word), name),) if name else ()
+        whole = (Guess(0, len(word), name),) if name else ()
+        return whole if name and name.needs == Needs.NOTHING else self._unglue(word) or whole
 
     def _unglue(self, word: str, start: int = 0) -> tuple[Guess, ...]:
         """The names in a word that is otherwise made of everyday words, as in "mycymbaltastory"."""
@@ -73,6 +75,7 @@ class Speller:
                     more = self._unglue(word, end)
                     if more or self._is_words(word[end:]):
                         return (Guess(at, end, self._names[key]), *more)
+                    return ()  # trying every later start as well would take exponential time
         return ()
 
     def _is_words(self, letters: str) -> bool:
@@ -86,36 +89,64 @@ class Speller:
         return ends[-1] == len(letters)
 
     def _respell(self, word: str) -> Name | None:
-        near = process.extract(
-            word,
-            self._by_initial.get(_initial(word), ()),
-            scorer=OSA.distance,
-            score_cutoff=1 if len(word) < 6 else 2 if len(word) < 9 else 3,
-            limit=4,
-        )
+        shelf, reach = (_initial(word), len(word)), _reach(len(word))
+        keys = self._near_names.get(shelf)
+        if not keys or not process.extractOne(word, keys, scorer=OSA.distance, score_cutoff=reach):
+            return None
+        # Rivals come first, so that they win a tie.
+        choices = [*self._near_rivals.get(shelf, ()), *keys]
+        near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=reach, limit=4)
+        rival_edits = None
         for key, edits, _ in near:
             name = self._names.get(key)
             if name is None:
-                return None  # a rival is as near as any name
-            needs = _doubt(word, key, edits)
-            if needs is not None and name.needs == Needs.NOTHING:
-                return Name(name.generic, name.brand, needs)
+                if _consonants(key) == _consonants(word):
+                    return None
+                rival_edits = rival_edits or edits
+            elif rival_edits is None:
+                needs = _doubt(word, key, edits)
+                if needs is not None and name.needs == Needs.NOTHING:
+                    return Name(name.generic, name.brand, needs)
+                if needs is not None and name.needs == Needs.TOPIC and edits == 1:
+                    return Name(name.generic, name.brand, Needs.PHRASE)
+            elif edits == rival_edits and _consonants(key) == _consonants(word):
+                # "ozympic" is as near "olympic" as "ozempic", but people get the vowels wrong.
+                return Name(name.generic, name.brand, max(name.needs, Needs.TOPIC))
         return None
 
 
+def _consonants(word: str) -> str:
+    return _VOWELS.sub("a", sound(word))
+
+
 def _initial(word: str) -> str:
-    """People get the first sound right, if not the first letter."""
-    return {"z": "s", "x": "s", "c": "s", "k": "s", "e": "a", "i": "a"}.get(word[0], word[0])
+    return _SIMILAR_INITIALS.get(word[0], word[0])
+
+
+def _reach(length: int) -> int:
+    """The most edits that a word of this length may be from a name."""
+    return 1 if length < 6 else 2 if length < 9 else 3
+
+
+def _shelve(words: Iterable[str]) -> dict[tuple[str, int], list[str]]:
+    """The words worth comparing with a misspelling, by its initial and its length."""
+    shelves = defaultdict(list)
+    for word in words:
+        if len(word) >= SHORTEST:
+            initial = _initial(word)
+            for length in range(len(word) - 2, len(word) + 3):
+                shelves[initial, length].append(word)
+    return shelves
 
 
 def _doubt(word: str, key: str, edits: int) -> Needs | None:
     """The context that `word` needs to be read as `key`, or None if it is too far off."""
-    heard, meant = _sound(word), _sound(key)
+    heard, meant = sound(word), sound(key)
     if heard[:1] != meant[:1] and word[0] != key[0] and not {word[0], key[0]} <= set("aei"):
         return None
     if heard == meant:
         return Needs.NOTHING if len(key) >= 6 else Needs.TOPIC
-    same_consonants = _VOWELS.sub("a", heard) == _VOWELS.sub("a", meant)
+    same_consonants = _consonants(word) == _consonants(key)
     if edits == 1:
         if len(key) >= 8 or (len(key) == 7 and same_consonants):
             return Needs.NOTHING

@@ -1,0 +1,67 @@
+"""Reading a team's list of drugs: one name a line, or a spreadsheet saved as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from .errors import UserError
+from .watchlist import WatchedDrug
+
+MAX_ROWS = 20_000
+
+# The headings of each column, best first.
+_NAME = ("generic name", "generic", "drug", "drugs", "drug name", "name", "names", "active ingredient",
+         "ingredient", "substance", "inn", "medicine", "medication", "product", "product name", "brand",
+         "brand name")  # fmt: skip
+_ALIASES = ("aliases", "alias", "synonyms", "other names")
+_EXCLUSIONS = ("exclusions", "exclusion", "exclude")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+
+
+def parse_drug_list(text: str, origin: str, *, custom: bool = False) -> list[tuple[int, WatchedDrug]]:
+    """Each drug as it is written, with its line. Without a header row, every cell is a name.
+
+    Raises UserError, naming `origin`, for a file that is not such a list.
+
+    >>> parse_drug_list("Drug;Aliases\\nOzempic;sema|oz", "team.csv")
+    [(2, WatchedDrug(name='Ozempic', aliases=('sema', 'oz'), exclusions=(), custom=False))]
+    """
+    if "\0" in text:
+        raise UserError(f"{origin} is not text; save a spreadsheet as CSV first")
+    try:
+        rows = list(_rows(text, origin))
+    except csv.Error as error:
+        raise UserError(f"{origin} is not a list or a CSV file: {error}") from None
+    header = [re.sub(r"[\s_-]+", " ", cell.lower()) for cell in rows[0][1]] if rows else []
+    if not set(header) & set(_NAME):
+        return [(line, WatchedDrug(cell, custom=custom)) for line, cells in rows for cell in cells if cell]
+    drugs = []
+    for line, cells in rows[1:]:
+        row = dict(zip(header, cells, strict=False))
+        if name := _first(row, _NAME):
+            aliases, exclusions = _items(_first(row, _ALIASES)), _items(_first(row, _EXCLUSIONS))
+            drugs.append((line, WatchedDrug(name, aliases, exclusions, custom)))
+    return drugs
+
+
+def _rows(text: str, origin: str) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(text, newline=None).readlines()
+    if len(lines) > MAX_ROWS:
+        raise UserError(f"{origin} has more than {MAX_ROWS:,} lines; an empty watchlist watches all drugs")
+    # Excel may name its separator on a line of its own.
+    lines = ["\n" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
+    first = next((line for line in lines if line.strip()), "")
+    reader = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
+    for row in reader:
+        cells = [_BULLET.sub("", " ".join(cell.split())) for cell in row]
+        if any(cells):
+            yield reader.line_num, cells
+
+
+def _first(row: dict[str, str], headings: tuple[str, ...]) -> str:
+    return next((row[heading] for heading in headings if row.get(heading)), "")
+
+
+def _items(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(r"[,;|]", cell))))
