@@ -1,15 +1,19 @@
-"""Throwaway servers on loopback, started once for a test session."""
+"""Throwaway servers on loopback. PostgreSQL and Kafka are started once for a test session."""
 
 import os
-import shutil
-import socket
+import signal
 import subprocess
-import tempfile
+import time
 import uuid
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import create_engine
+
+from deploy.local import Alertmanager, Kafka, Missing, Postgres, Prometheus, free_port
+from deploy.local.programs import JAVA, find
+
+PATIENCE_S = 240
 
 
 def missing(what):
@@ -17,53 +21,97 @@ def missing(what):
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
 
 
-def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
+@contextmanager
+def installed():
+    try:
+        yield
+    except Missing as error:
+        missing(f"a program: {error}")
 
 
-class Postgres:
-    def __init__(self, programs, folder):
-        self.programs = programs
-        self.folder = folder
-        self.port = free_port()
-        self.user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
-        if self.user:
-            shutil.chown(folder, self.user)
-        self._run("initdb", "--username=test", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+@contextmanager
+def running(server):
+    with installed(), server:
+        yield server
 
-    def _run(self, program, *arguments):
-        command = [self.programs / program, "-D", self.folder / "data", *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, user=self.user, cwd=self.folder)
 
-    def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off"
-        self._run("pg_ctl", "-w", "-l", self.folder / "log", "-o", options, "start")
-
-    def stop(self):
-        self._run("pg_ctl", "-w", "-m", "fast", "stop")
-
-    def url(self, database="postgres"):
-        return f"postgresql+psycopg://test@127.0.0.1:{self.port}/{database}"
-
-    def execute(self, statement):
-        engine = create_engine(self.url(), isolation_level="AUTOCOMMIT")
-        with engine.connect() as connection:
-            connection.exec_driver_sql(statement)
-        engine.dispose()
+def eventually(check, patience_s=PATIENCE_S):
+    """Poll until `check` gives something true, and return that. The wait suits a very busy machine."""
+    deadline = time.monotonic() + patience_s
+    while not (result := check()):
+        assert time.monotonic() < deadline, f"still {result!r} after {patience_s} s"
+        time.sleep(0.2)
+    return result
 
 
 @pytest.fixture(scope="session")
-def postgres():
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if initdb is None:
-        missing("PostgreSQL's server programs (Debian: apt-get install postgresql)")
-    with tempfile.TemporaryDirectory(prefix="sidestream-pg-") as folder:
-        server = Postgres(Path(initdb).resolve().parent, Path(folder))
-        server.start()
+def postgres(tmp_path_factory):
+    with running(Postgres(tmp_path_factory.mktemp("postgres"))) as server:
         yield server
-        server.stop()
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    """Apache Kafka. `broker.secure` describes its second listener, which demands TLS and a password."""
+    folder = tmp_path_factory.mktemp("kafka")
+    secure = SimpleNamespace(
+        address=f"127.0.0.1:{free_port()}", user="ada", password=uuid.uuid4().hex, ca_file=folder / "ca.pem"
+    )
+    with installed():
+        keytool = [
+            find(JAVA).with_name("keytool"),
+            "-keystore",
+            folder / "keys",
+            "-storepass",
+            secure.password,
+        ]
+    identity = ["-keyalg", "EC", "-dname", "CN=broker", "-ext", "SAN=ip:127.0.0.1"]
+    for step in (["-genkeypair", *identity], ["-exportcert", "-rfc", "-file", secure.ca_file]):
+        subprocess.run([*keytool, *step], check=True, capture_output=True)
+    properties = {
+        "listeners": f"SASL_SSL://{secure.address}",
+        "ssl.keystore.location": folder / "keys",
+        "ssl.keystore.password": secure.password,
+        "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-512",
+        "listener.name.sasl_ssl.plain.sasl.jaas.config": (
+            "org.apache.kafka.common.security.plain.PlainLoginModule required"
+            f' user_{secure.user}="{secure.password}";'
+        ),
+        "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": (
+            "org.apache.kafka.common.security.scram.ScramLoginModule required;"
+        ),
+    }
+    with running(Kafka(folder, properties=properties)) as server:
+        server.secure = secure
+        yield server
+        server.stop(signal.SIGKILL)
+
+
+@pytest.fixture
+def kafka(broker, monkeypatch):
+    """The broker, with settings that give this test and its processes topics of their own."""
+    monkeypatch.setenv("SIDESTREAM_KAFKA", broker.address)
+    monkeypatch.setenv("SIDESTREAM_KAFKA_PREFIX", f"test-{uuid.uuid4().hex[:8]}")
+    monkeypatch.setenv("SIDESTREAM_KAFKA_PARTITIONS", "2")
+    return broker
+
+
+@pytest.fixture
+def monitoring(tmp_path):
+    """Start Prometheus and Alertmanager with the shipped files, on free ports and a one-second cycle.
+
+    `prometheus, alertmanager = monitoring({"worker": ["127.0.0.1:9464"]}, webhook=url)`
+    """
+    with ExitStack() as servers:
+
+        def start(targets, webhook=None):
+            timing = {"group_wait": "1s", "group_interval": "1s"}
+            alertmanager = Alertmanager(tmp_path / "alertmanager", webhook=webhook, timing=timing)
+            prometheus = Prometheus(tmp_path / "prometheus", None, targets, alertmanager, interval="1s")
+            servers.enter_context(running(alertmanager))
+            return servers.enter_context(running(prometheus)), alertmanager
+
+        yield start
 
 
 @pytest.fixture
