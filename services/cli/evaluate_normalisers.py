@@ -53,11 +53,14 @@ def normalisers(
         raise UserError("--json and --markdown both print the table; choose one")
     if not report_only:
         from ...models.experiments.normalisers import runner, systems
+        from ...models.experiments.normalisers.product import Product
         from ...models.experiments.normalisers.training import Schedule
 
         folder = _data_folder(data)
         sets = systems.vector_sets(folder, results, dict(map(_named_file, vectors or [])))
-        known = systems.registry(sets, Schedule(max_epochs, patience))
+        known = systems.registry(
+            sets, Schedule(max_epochs, patience), Product(folder, results / "checkpoints")
+        )
         chosen = runner.select(known, system or [], skip or [])
         jobs = runner.plan(chosen, dataset or [], folds)
         warn(f"{sum(not job.path(results).exists() for job in jobs)} of {len(jobs)} folds to run")

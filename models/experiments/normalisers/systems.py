@@ -62,13 +62,9 @@ def vector_sets(data: Path, results: Path, files: Mapping[str, Path]) -> dict[st
     return {name: cache(load) for name, load in loaders.items()}
 
 
-def _fit_product(task: Task) -> Predict:
-    from ...normaliser.training import fit_fold
-
-    return fit_fold(task.train, task.validation, task.names)
-
-
-def registry(sets: Mapping[str, LoadVectors], schedule: Schedule) -> list[System]:
+def registry(
+    sets: Mapping[str, LoadVectors], schedule: Schedule, product: Callable[[Task], Predict]
+) -> list[System]:
     """The paper's systems over each set of vectors, a look-up table, and the product's CNN."""
 
     def plain(fit: Callable[[Task], Predict]) -> Fit:
@@ -103,4 +99,4 @@ def registry(sets: Mapping[str, LoadVectors], schedule: Schedule) -> list[System
                 System(f"cnn-{name}-fixed", network(Cnn, load, update=False), Tier.SECONDARY),
                 System(f"gru-{name}-fixed", network(Gru, load, update=False), Tier.SECONDARY),
             ]
-    return [*systems, System("product", plain(_fit_product), Tier.HEADLINE)]
+    return [*systems, System("product", plain(product), Tier.HEADLINE)]

@@ -1,0 +1,148 @@
+"""The two encoders as int8 ONNX graphs, built from the safetensors when a model loads.
+
+A graph has no mask: it is only ever given rows of one length. With that and integer products,
+a row's result is the same to the last bit whatever its batch mates are.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import ArrayLike
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from .pieces import WIDTH
+from .weights import Weights
+
+LAYERS, HEADS, POSITIONS = 6, 12, 128
+STEP, ZERO = 0.05, 128
+CLIP = 127 * STEP
+_MICROSOFT = "com.microsoft"
+
+
+class Graph:
+    """Builds a graph from the input `vectors`. Each method adds nodes and returns its output's name."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._step, self._zero = self.constant(np.float32(STEP)), self.constant(np.uint8(ZERO))
+
+    def node(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"node{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, list(inputs), [name], **attributes))
+        return name
+
+    def constant(self, value: ArrayLike) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
+
+    def ones(self, width: int) -> str:
+        return self.constant(np.ones(width, np.float32))
+
+    def stored(self, name: str) -> str:
+        return self.constant(self._weights.floats(name))
+
+    def standardise(self, values: str, width: int) -> str:
+        """Normalise each position, and quantise it with the static scale."""
+        normal = self.node("LayerNormalization", values, self.ones(width))
+        return self.node("QuantizeLinear", normal, self._step, self._zero)
+
+    def linear(self, quantised: str, name: str) -> str:
+        matrix, scale, bias = self._matrix(name)
+        inputs = (quantised, matrix, self._step, scale, self._zero, "", bias)
+        return self.node("MatMulIntegerToFloat", *inputs, domain=_MICROSOFT)
+
+    def dynamic_linear(self, values: str, name: str) -> str:
+        """Takes its scale from the whole input, so a graph with one must be run a row at a time."""
+        matrix, scale, bias = self._matrix(name)
+        return self.node("DynamicQuantizeMatMul", values, matrix, scale, "", bias, domain=_MICROSOFT)
+
+    def slice(self, values: str, start: int, end: int, axis: int = 1) -> str:
+        return self.node("Slice", values, self.integers(start), self.integers(end), self.integers(axis))
+
+    def top(self, values: str, count: int) -> tuple[str, str]:
+        """The largest values along the last axis, and their positions."""
+        name = f"node{len(self._nodes)}"
+        self._nodes.append(helper.make_node("TopK", [values, self.integers(count)], [name, f"{name}.at"]))
+        return name, self.node("Cast", f"{name}.at", to=TensorProto.FLOAT)
+
+    def pool(self, kind: str, values: str) -> str:
+        return self.node(kind, values, self.integers(1), keepdims=1)
+
+    def conv_encoder(self, vectors: str, width: int, dilations: Sequence[int]) -> str:
+        hidden = self.linear(self.standardise(vectors, WIDTH), "encoder.project")
+        for index, step in enumerate(dilations):
+            if index == len(dilations) - 1:
+                summary = self.standardise(self.pool("ReduceMax", hidden), width)
+                hidden = self.node("Add", hidden, self.linear(summary, "encoder.summary"))
+            here = self.standardise(hidden, width)
+            padded = self.node("Pad", here, self.integers(0, step, 0, 0, step, 0), self._zero)
+            before, after = self.slice(padded, 0, -2 * step), self.slice(padded, 2 * step, 2**31)
+            windows = self.node("Concat", before, here, after, axis=2)
+            change = self.node("Relu", self.linear(windows, f"encoder.layers.{index}"))
+            hidden = self.node("Add", hidden, change)
+        return hidden
+
+    def transformer_encoder(self, vectors: str, layers: int) -> str:
+        length = self.node("Shape", vectors, start=1, end=2)
+        positions = self.node(
+            "Slice", self.stored("encoder.position_vectors.weight"), self.integers(0), length
+        )
+        hidden = self._add_and_normalise(vectors, positions, "encoder.embedded")
+        for index in range(layers):
+            name = f"encoder.layers.{index}"
+            attended = self._attend(self.dynamic_linear(hidden, f"{name}.attend"))
+            mixed = self.dynamic_linear(attended, f"{name}.mix")
+            hidden = self._add_and_normalise(hidden, mixed, f"{name}.mixed")
+            wide = self.node("Gelu", self.dynamic_linear(hidden, f"{name}.widen"), domain=_MICROSOFT)
+            narrow = self.dynamic_linear(wide, f"{name}.narrow")
+            hidden = self._add_and_normalise(hidden, narrow, f"{name}.narrowed")
+        return hidden
+
+    def session(self, outputs: Sequence[str], threads: int) -> onnxruntime.InferenceSession:
+        graph = helper.make_graph(
+            self._nodes,
+            "sidestream",
+            [helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["rows", "length", WIDTH])],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            self._constants,
+        )
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_MICROSOFT, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.enable_mem_pattern = False  # it would keep a plan for every shape
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+
+    def _matrix(self, name: str) -> tuple[str, str, str]:
+        matrix, scale = self._weights.quantised(f"{name}.weight")
+        bias = self.stored(f"{name}.bias") if f"{name}.bias" in self._weights.arrays else ""
+        return self.constant(matrix.T), self.constant(scale), bias
+
+    def _attend(self, packed: str) -> str:
+        query, key, value = (self.slice(packed, at, at + WIDTH, axis=2) for at in (0, WIDTH, 2 * WIDTH))
+        return self.node("MultiHeadAttention", query, key, value, num_heads=HEADS, domain=_MICROSOFT)
+
+    def _add_and_normalise(self, left: str, right: str, name: str) -> str:
+        scale, bias = self.stored(f"{name}.weight"), self.stored(f"{name}.bias")
+        return self.node("LayerNormalization", self.node("Add", left, right), scale, bias, epsilon=1e-12)
+
+
+def same_length_groups(rows: Sequence[Sequence[int]], most_pieces: int) -> Iterator[list[int]]:
+    """Indices of rows that have one length, in groups small enough to stay in the processor's cache."""
+    by_length: dict[int, list[int]] = {}
+    for index, row in enumerate(rows):
+        by_length.setdefault(len(row), []).append(index)
+    for length, indices in by_length.items():
+        size = max(1, most_pieces // length)
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]

@@ -1,0 +1,215 @@
+"""Teaching both taggers: MiniLM from the labelled posts, then the CNN from those and from MiniLM."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ..drugs import DrugFinder
+from ..networks.fitting import Run, batches_by_length, fit, remembered, report
+from ..networks.layers import ConvEncoder, pad
+from ..networks.pieces import WIDTH, Pieces
+from ..networks.pretrained import pretrained_encoder
+from .lessons import ANYTHING, NOT_REPORTED, UNKNOWN, Lesson, Material, draw, lessons_of, unlabelled_lesson
+from .network import TaggerNetwork
+from .outputs import BEGINS, CLASSES, HOLDS_REPORT, OUTSIDE
+from .windows import ANY_DRUG, Windower
+
+CONV_WIDTH, DILATIONS = 160, (1, 2, 4, 8, 1)
+_POSTS_FOR_OWN_VECTOR = 40
+_FORGET_DRUG = 0.5  # how often a drug loses its own vector, so that unseen drugs read as well
+_MENTION_WEIGHT = 2.0
+
+# How often a window is drawn in an epoch: with a report, with other mentions only, and with none.
+_LARGE_SHARES = {
+    "smm4h": (2.0, 0.3, 0.3),
+    "smm4h-posts": (0.0, 0.15, 0.15),
+    "cadec": (0.5, 0.5, 0.4),
+    "invented": (0.85, 0.85, 0.85),
+    "extra": (1.0, 0.55, 0.2),
+}
+
+
+class Course:
+    """The material as windows, and the two networks that learn from it."""
+
+    def __init__(self, material: Material, pieces: Pieces, run: Run) -> None:
+        finder = DrugFinder()
+        posts = [
+            (source, post, finder.find(post.text))
+            for source, posts in material.labelled.items()
+            for post in posts
+        ]
+        counts = Counter(name for _, _, drugs in posts for name in {drug.name for drug in drugs})
+        self.drugs = sorted(name for name, count in counts.items() if count >= _POSTS_FOR_OWN_VECTOR)
+        windower = Windower(pieces, self.drugs)
+        self.labelled = [
+            lesson
+            for source, post, drugs in posts
+            for lesson in lessons_of(post, windower(post.text, drugs), source)
+        ]
+        self.unlabelled = [
+            unlabelled_lesson(window)
+            for text in material.unlabelled
+            for window in windower(text, finder.find(text))
+        ]
+        self.tuning = [
+            lesson
+            for post in material.tuning
+            for lesson in lessons_of(post, windower(post.text, finder.find(post.text)), "")
+        ]
+        self.run = run
+        self._table = torch.from_numpy(pieces.table()).to(run.device)
+        self._unknown = pieces.ids["[MASK]"]
+        self._identity = [(lesson.window.ids, lesson.allowed) for lesson in self.labelled], run.effort
+
+    def teach_large(self, epochs: int = 5) -> TaggerNetwork:
+        torch.manual_seed(self.run.seed)
+        network = TaggerNetwork(pretrained_encoder(), WIDTH, len(self.drugs) + 2).to(self.run.device)
+        shares = [_LARGE_SHARES[lesson.source][_kind(lesson)] for lesson in self.labelled]
+        fit(
+            "large tagger",
+            network,
+            lambda rng: batches_by_length(draw(self.labelled, shares, rng), _length, 768, rng),
+            lambda batch: _label_loss(self.logits(network, batch, masking=0.03), batch),
+            epochs=self.run.epochs(epochs),
+            rate=_large_rate,
+            run=self.run,
+            checkpoint=self.run.checkpoint("large-tagger", self._identity),
+            describe=lambda: self._describe(network),
+        )
+        return network
+
+    def teach_small(self, teacher: TaggerNetwork, epochs: int = 12) -> TaggerNetwork:
+        lessons = self.labelled + self.unlabelled
+        report(f"small tagger: reading {len(lessons):,} windows with the teacher")
+        answers = remembered(
+            self.run.checkpoint("answers", self._identity, [lesson.window.ids for lesson in self.unlabelled]),
+            lambda: torch.cat(self.read(teacher, lessons)),
+        )
+        for lesson, answer in zip(
+            lessons, answers.split([_length(lesson) for lesson in lessons]), strict=True
+        ):
+            lesson.teacher = answer
+        shares = [_small_share(lesson) for lesson in lessons]
+        torch.manual_seed(self.run.seed)
+        encoder = ConvEncoder(CONV_WIDTH, DILATIONS)
+        network = TaggerNetwork(encoder, CONV_WIDTH, len(self.drugs) + 2).to(self.run.device)
+
+        def loss(batch: list[Lesson]) -> Tensor:
+            logits = self.logits(network, batch, masking=0.06)
+            return (_label_loss(logits, batch) + _imitation_loss(logits, batch)) / 2
+
+        fit(
+            "small tagger",
+            network,
+            lambda rng: batches_by_length(draw(lessons, shares, rng), _length, 1536, rng),
+            loss,
+            epochs=self.run.epochs(epochs),
+            rate=lambda name: 2e-4 if name.startswith("drug") else 2.5e-3,
+            run=self.run,
+            checkpoint=self.run.checkpoint("small-tagger", self._identity, epochs),
+            describe=lambda: self._describe(network),
+        )
+        return network
+
+    def logits(self, network: TaggerNetwork, batch: Sequence[Lesson], masking: float = 0.0) -> Tensor:
+        """With `masking`, that share of pieces is hidden, so that context is learned as well as words."""
+        ids = pad([lesson.window.ids for lesson in batch], self.run.device)
+        drugs = pad([lesson.window.drugs for lesson in batch], self.run.device)
+        mask = ids != 0
+        if masking:
+            ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < masking, self._unknown)
+            forgotten = torch.rand(len(batch), 1, device=ids.device) < _FORGET_DRUG
+            drugs = torch.where(forgotten, drugs.clamp(max=ANY_DRUG), drugs)
+        logits: Tensor = network(self._table[ids], drugs, mask)
+        return logits
+
+    def read(self, network: TaggerNetwork, lessons: Sequence[Lesson]) -> list[Tensor]:
+        answers = {}
+        with torch.no_grad():
+            for indices in batches_by_length(
+                range(len(lessons)), lambda at: _length(lessons[at]), 1024, random.Random(0)
+            ):
+                for index, logits in zip(
+                    indices, self.logits(network, [lessons[at] for at in indices]), strict=True
+                ):
+                    answers[index] = logits[: _length(lessons[index])].cpu()
+        return [answers[index] for index in range(len(lessons))]
+
+    def _describe(self, network: TaggerNetwork) -> str:
+        scores = torch.tensor([answer[0, HOLDS_REPORT] for answer in self.read(network, self.tuning)])
+        truth = torch.tensor([lesson.holds_report for lesson in self.tuning])[scores.argsort(descending=True)]
+        precision = truth.cumsum(0) / torch.arange(1, len(truth) + 1)
+        return (
+            f"(average precision on tuning posts {(precision * truth).sum() / truth.sum().clamp(min=1):.3f})"
+        )
+
+
+def _length(lesson: Lesson) -> int:
+    return len(lesson.window.ids)
+
+
+def _kind(lesson: Lesson) -> int:
+    return 0 if lesson.holds_report == 1 else 1 if 1 in lesson.begins else 2
+
+
+def _large_rate(name: str) -> float:
+    if not name.startswith("encoder"):
+        return 1e-3 if name.startswith("head") else 2e-4
+    # Lower layers hold what the few labels could not teach again, so they move less.
+    layer = int(name.split(".")[2]) if name.startswith("encoder.layers") else 0
+    return 2.2e-4 * 0.85 ** (5 - layer)
+
+
+def _small_share(lesson: Lesson) -> float:
+    assert lesson.teacher is not None
+    if lesson.holds_report == 1:
+        return 1.5 if lesson.source == "smm4h" else 1.0
+    has_mention = (lesson.teacher[lesson.window.firsts, :CLASSES].argmax(dim=1) != OUTSIDE).any()
+    doubtful = lesson.teacher[0, HOLDS_REPORT] > -3
+    return 1.0 if doubtful or lesson.source == "invented" else 0.5 if has_mention else 0.2
+
+
+def _label_loss(logits: Tensor, batch: Sequence[Lesson]) -> Tensor:
+    device = logits.device
+    allowed = pad([lesson.allowed for lesson in batch], device)
+    taught = (allowed != 0) & (allowed != ANYTHING)
+    allowed = allowed[taught]
+    # The loss is on the total chance of the classes that the label allows.
+    forbidden = (allowed[:, None] >> torch.arange(CLASSES, device=device)) & 1 == 0
+    chances = logits[taught][:, :CLASSES].log_softmax(dim=1).masked_fill(forbidden, -1e4)
+    weights = torch.where((allowed == NOT_REPORTED) | (allowed == 1 << OUTSIDE), 1.0, _MENTION_WEIGHT)
+    words = -(chances.logsumexp(dim=1) * weights).sum()
+    begins = pad([[label - UNKNOWN for label in lesson.begins] for lesson in batch], device) + UNKNOWN
+    holds = torch.tensor([lesson.holds_report for lesson in batch], device=device)
+    total = words + _binary(logits[..., BEGINS], begins) + 3 * _binary(logits[:, 0, HOLDS_REPORT], holds)
+    return total / logits[..., 0].numel()
+
+
+def _binary(logits: Tensor, labels: Tensor) -> Tensor:
+    known = labels != UNKNOWN
+    return functional.binary_cross_entropy_with_logits(logits[known], labels[known].float(), reduction="sum")
+
+
+def _imitation_loss(logits: Tensor, batch: Sequence[Lesson], softening: float = 2.0) -> Tensor:
+    answers = [lesson.teacher for lesson in batch if lesson.teacher is not None]
+    teacher = torch.nn.utils.rnn.pad_sequence(answers, batch_first=True).to(logits.device) / softening
+    logits = logits / softening
+    words = torch.zeros_like(logits[..., 0], dtype=torch.bool)
+    for row, lesson in enumerate(batch):
+        words[row, lesson.window.firsts] = True
+    ours, theirs = logits[words], teacher[words]
+    wanted = theirs[:, :CLASSES].softmax(dim=1)
+    classes = functional.kl_div(ours[:, :CLASSES].log_softmax(dim=1), wanted, reduction="sum")
+    inside = 1 - wanted[:, OUTSIDE]
+    begins = functional.binary_cross_entropy_with_logits(
+        ours[:, BEGINS], theirs[:, BEGINS].sigmoid(), inside, reduction="sum"
+    )
+    holds = functional.binary_cross_entropy_with_logits(
+        logits[:, 0, HOLDS_REPORT], teacher[:, 0, HOLDS_REPORT].sigmoid(), reduction="sum"
+    )
+    return softening**2 * (classes + begins / 2 + 3 * holds) / words.numel()

@@ -1,0 +1,75 @@
+"""Rebuilding the span model: both taggers, the choice of suspect drug, the threshold and the card."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...config import load_settings
+from ..bundle import model_folder
+from ..corpora.labelled import LabelledPost
+from ..drugs import DrugFinder
+from ..networks.cards import write_card
+from ..networks.fitting import Run
+from ..networks.graph import LAYERS
+from ..networks.layers import arrays_of
+from ..networks.pieces import load_pieces
+from ..networks.weights import save_description, save_weights
+from .blame_training import fit_blame
+from .course import CONV_WIDTH, DILATIONS, Course
+from .engines import Shape
+from .lessons import Material, gather
+from .tagger import Description, Tagger
+
+
+def train_spans(
+    data: Path, output: Path, run: Run, extra: Sequence[Path] = (), held_out: Sequence[Path] = ()
+) -> None:
+    """Write `output/spans`. `extra` are further labelled posts; no post in `held_out` is learned from."""
+    material = gather(data, extra, held_out)
+    course = Course(material, load_pieces(model_folder("pieces", output)), run)
+    large = course.teach_large()
+    small = course.teach_small(large)
+    folder = output / "spans"
+    save_weights(folder / "large.safetensors", arrays_of(large))
+    save_weights(folder / "small.safetensors", arrays_of(small))
+    describe(material, course.drugs, output, run, extra)
+
+
+def describe(material: Material, drugs: list[str], output: Path, run: Run, extra: Sequence[Path]) -> None:
+    """Write what goes with the saved taggers: `model.json` and the card."""
+    folder, finder = output / "spans", DrugFinder()
+    description = Description(drugs, Shape(CONV_WIDTH, DILATIONS), Shape(layers=LAYERS))
+    description.blame = fit_blame(material.labelled["invented"] + material.labelled["extra"], finder)
+    save_description(folder, description)
+    tagger = Tagger(load_settings(models=output, device="cpu", profile="default"))
+    description.threshold = best_threshold(tagger, material.tuning, finder)
+    save_description(folder, description)
+    counts = {name.rpartition("-")[2]: len(posts) for name, posts in material.labelled.items()}
+    write_card(
+        folder,
+        extra,
+        **counts,
+        seed=run.seed,
+        unlabelled=len(material.unlabelled),
+        tuning=len(material.tuning),
+        threshold=description.threshold,
+    )
+
+
+def best_threshold(tagger: Tagger, posts: Sequence[LabelledPost], finder: DrugFinder) -> float:
+    """The score that gives the best span F1, averaged with its neighbours' because the posts are few."""
+    texts = [post.text for post in posts]
+    found = tagger.read(texts, [finder.find(text) for text in texts])
+    scores = np.array([mention.score for mentions in found for mention in mentions])
+    right = np.array(
+        [
+            any(gold.start < mention.end and mention.start < gold.end for gold in post.reported)
+            for post, mentions in zip(posts, found, strict=True)
+            for mention in mentions
+        ]
+    )
+    golds = sum(len(post.reported) for post in posts)
+    steps = np.arange(0.2, 0.91, 0.05)
+    f1 = [2 * right[scores >= step].sum() / max(1, (scores >= step).sum() + golds) for step in steps]
+    return round(float(steps[2:-2][np.convolve(f1, np.ones(5), "valid").argmax()]), 2)

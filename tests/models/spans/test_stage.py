@@ -1,0 +1,40 @@
+import pytest
+
+from sidestream.config import Settings
+from sidestream.models import Post
+from sidestream.streams import Annotator
+
+
+def blamed(annotation):
+    return {r.concept: (r.drugs, r.attribution) for r in annotation.reactions if r.status == "reported"}
+
+
+def test_each_reaction_is_blamed_on_its_own_drug(annotator):
+    found = annotator.annotate("Paxil made me gain weight, and now Wellbutrin gives me headaches")
+    assert blamed(found) == {
+        "Weight increased": (["paroxetine"], "named"),
+        "Headache": (["bupropion"], "named"),
+    }
+
+
+def test_the_drug_field_is_only_an_assumption(annotator):
+    review = Post(id="1", text="This stuff gave me awful nausea", drug="Ozempic")
+    assert blamed(annotator.annotate(review)) == {"Nausea": (["semaglutide"], "assumed")}
+    review.text = "Metformin gave me awful nausea"
+    assert blamed(annotator.annotate(review)) == {"Nausea": (["metformin"], "named")}
+
+
+@pytest.mark.parametrize(
+    "text", ["", " \n ", "***", "🤢" * 500, "a" * 50_000, "no " * 16_000, "Zoloft Paxil rash, " * 2000]
+)
+def test_odd_texts_are_read_without_failing(annotator, text):
+    found = annotator.annotate(text)
+    assert "failed" not in str(found.skipped)
+    assert all(text[r.start : r.end] == r.text for r in found.reactions)
+
+
+def test_the_accurate_profile_has_its_own_version(annotator):
+    text = "Zoloft gave me a rash"
+    accurate = Annotator(Settings(profile="accurate", device="cpu")).annotate(text)
+    assert blamed(accurate) == {"Rash": (["sertraline"], "named")}
+    assert accurate.versions["spans"] != annotator.annotate(text).versions["spans"]
