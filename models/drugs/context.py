@@ -13,22 +13,23 @@ def _words(text: str) -> frozenset[str]:
 
 
 _TOPIC = _words("""
-    addicted addiction adhd allergic allergies allergy alzheimer alzheimers antibiotic antibiotics
-    antidepressant antidepressants antihistamine antipsychotic anxiety appetite arthritis asthma benzo
-    benzos bipolar bloating capsule capsules cholesterol constipated constipation contraceptive cramps
-    dementia depression diabetes diabetic diarrhea diarrhoea dizziness dizzy doctor doctors dosage dose
-    dosed doses dosing drowsy drug drugs epilepsy fatigue fda glp gp groggy hallucinating hallucinations
-    headache headaches infection infusion inhaler inject injected injecting injection injections insomnia
-    itchy lbs bleeding bruising mcg med medication medications medicine medicines meds mg mgs migraine
-    migraines milligram milligrams nausea nauseated nauseous neurologist opiate opiates opioid opioids
-    overdose overdosed painkiller painkillers pharmacist pharmacy pill pills prescribe prescribed
-    prescribing prescription prescriptions psychiatrist rash refill rx seizure seizures ssri ssris stent
-    steroid steroids supplement supplements symptom symptoms tablet tablets taper tapered tapering titrate
-    titrated titrating vial vials vomit vomited vomiting withdrawal withdrawals
+    acne addicted addiction adhd allergic allergies allergy alzheimer alzheimers antibiotic antibiotics
+    antidepressant antidepressants antihistamine antipsychotic anxiety anxious appetite arthritis asthma
+    benzo benzos bipolar bleeding bloating bruising capsule capsules cholesterol constipated constipation
+    contraceptive cramps dementia depressed depression diabetes diabetic diagnosed diarrhea diarrhoea
+    dizziness dizzy doctor doctors dosage dose dosed doses dosing drowsy drug drugs epilepsy fatigue fda glp
+    gp groggy hallucinating hallucinations headache headaches infection infusion inhaler inject injected
+    injecting injection injections insomnia itchy lbs libido mcg med medication medications medicine
+    medicines meds mg mgs migraine migraines milligram milligrams moody nausea nauseated nauseous
+    neurologist opiate opiates opioid opioids overdose overdosed painkiller painkillers pharmacist pharmacy
+    pill pills prescribe prescribed prescribing prescription prescriptions psychiatrist rash refill rx
+    sedated seizure seizures sleepy ssri ssris stent steroid steroids supplement supplements symptom
+    symptoms tablet tablets taper tapered tapering titrate titrated titrating vial vials vomit vomited
+    vomiting withdrawal withdrawals withdrawl
 """)
 _TOPIC_PHRASES = re.compile(
     r"\b(?:side [ae]ffect|(?:blood|birth) (?:pressure|sugar|thinner|control|clot)|weight (?:loss|gain)"
-    r"|(?:los|gain)\w+ (?:weight|\d+ (?:lb|kg|pound))|food noise|muscle relax|thr[eo]w(?:ing)? up|adverse)"
+    r"|(?:los|gain)\w+ (?:weight|\d+ (?:lb|kg|pound))|food noise|brain fog|muscle relax|thr[eo]w(?:ing)? up|adverse)"
 )
 
 # `_` stands for the name. The first wording only fits a medicine; the second is just usual for one.

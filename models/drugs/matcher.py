@@ -22,6 +22,7 @@ _LINK_OR_HANDLE = re.compile(
 )
 _MAY_HOLD_LINK = re.compile(r"[@/]|\.\w")
 _PLAIN_LINK = re.compile(r"https?://\S+")
+_UNIT = re.compile(r"x|(?:time|hour|hr|day|night|week|month|year)s?")
 _WITHIN_NAME = re.compile(r"[ \t]{0,2}[-/+_'#]?[ \t]{0,2}|(?<=st)\. ?")
 _WITHIN_COMBINATION = re.compile(r" ?[-/+] ?")
 
@@ -105,7 +106,7 @@ class Matcher:
             gaps = (
                 _WITHIN_NAME.fullmatch(folded, spans[i][1], spans[i + 1][0]) for i in range(first, last - 1)
             )
-            if name and all(gaps):
+            if name and all(gaps) and not _ends_in_quantity(words, last):
                 yield Match(spans[first][0], spans[last - 1][1], first, last, name)
         if word in self.names:
             yield Match(start, end, index, index + 1, self.names[word])
@@ -122,6 +123,11 @@ class Matcher:
         if generic and _WITHIN_COMBINATION.fullmatch(folded, left.end, right.start):
             return Match(left.start, right.end, left.first, right.last, Name(generic))
         return None
+
+
+def _ends_in_quantity(words: list[str], last: int) -> bool:
+    """Whether a final number counts something, as in "Tylenol 3 times a day"."""
+    return words[last - 1].isdigit() and last < len(words) and bool(_UNIT.fullmatch(words[last]))
 
 
 def _with_salts(match: Match, words: list[str], spans: list[tuple[int, int]], folded: str) -> Match:

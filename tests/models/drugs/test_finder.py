@@ -44,6 +44,7 @@ def test_a_mention_keeps_its_place_and_brand(finder):
         ("naloxone/buprenorphine", "naloxone/buprenorphine", "buprenorphine/naloxone"),
         ("co-codamol", "co-codamol", "acetaminophen/codeine"),
         ("Tylenol #3", "Tylenol #3", "acetaminophen/codeine"),
+        ("Tylenol 3 times a day", "Tylenol", "acetaminophen"),
         ("St. John’s wort", "St. John’s wort", "st john's wort"),
         ("Nexavar", "Nexavar", "sorafenib"),
         ("sertaline", "sertaline", "sertraline"),
