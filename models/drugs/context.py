@@ -29,7 +29,8 @@ _TOPIC = _words("""
 """)
 _TOPIC_PHRASES = re.compile(
     r"\b(?:side [ae]ffect|(?:blood|birth) (?:pressure|sugar|thinner|control|clot)|weight (?:loss|gain)"
-    r"|(?:los|gain)\w+ (?:weight|\d+ (?:lb|kg|pound))|food noise|brain fog|muscle relax|thr[eo]w(?:ing)? up|adverse)"
+    r"|(?:los|gain)\w+ (?:weight|\d+ (?:lb|kg|pound))|food noise|brain fog|muscle relax"
+    r"|thr[eo]w(?:ing)? up|adverse)"
 )
 
 # `_` stands for the name. The first wording only fits a medicine; the second is just usual for one.
