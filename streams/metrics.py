@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
@@ -27,12 +28,38 @@ SOURCE_LAST_EVENT = Gauge(
     "sidestream_source_last_event_timestamp_seconds", "A live source's last sign of life.", ["source"]
 )
 SOURCE_GAPS = Counter("sidestream_source_gaps_total", "Times that a source's posts were missed.", ["source"])
+KAFKA_LAG = Gauge("sidestream_kafka_lag_messages", "Messages that a topic's workers have yet to do.", ["topic"])
+KAFKA_AT_RISK = Gauge(
+    "sidestream_kafka_at_risk_messages", "Unread messages that are past half of the retention.", ["topic"]
+)
+DETECTION_SECONDS = Histogram("sidestream_detection_seconds", "Time that a pass of spike detection took.")
+DETECTION_FAILURES = Counter("sidestream_detection_failures_total", "Passes of spike detection that failed.")
+WEBHOOKS = Counter("sidestream_webhooks_total", "Calls of the webhook, `sent` or `failed`.", ["result"])
+
+
+class Scraped(NamedTuple):
+    """A gauge that is read from the database at each scrape."""
+
+    name: str
+    description: str
+    labels: tuple[str, ...] = ()
+
+
+ALERTS_READABLE = Scraped("sidestream_database_up", "Whether the alerts could be read at this scrape.")
+OPEN_ALERTS = Scraped("sidestream_open_alerts", "Alerts that await review.", ("kind",))
+ALERT_EVIDENCE = Scraped(
+    "sidestream_open_alert_evidence_timestamp_seconds",
+    "The time of an open alert's newest report, for the newest 100 alerts of each kind.",
+    ("kind", "drug", "concept", "episode", "link"),
+)
 
 # `increase()` misses a series' first jump, so each starts at zero.
 for _outcome in OUTCOMES:
     POSTS.labels(_outcome)
 for _result in ("coded", "abstained"):
     REACTIONS.labels(_result)
+for _result in ("sent", "failed"):
+    WEBHOOKS.labels(_result)
 
 
 def record_stages(seconds: Mapping[str, float]) -> None:

@@ -10,6 +10,9 @@ from sqlalchemy import Connection, bindparam, delete, select
 from .engines import upsert
 from .tables import changed_days
 
+UNDATED = date.min
+"""The day under which posts without a date are counted."""
+
 
 class Day(NamedTuple):
     dataset: str

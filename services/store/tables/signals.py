@@ -1,0 +1,139 @@
+"""Counts and alerts. The detection job derives all of it from the posts, except an alert's review.
+
+An empty `drug` means all drugs together, and a `concept_id` that starts with `group:` is a group of concepts.
+`people` are distinct authors of one day and source, without copies and unconfirmed assumptions.
+Undated posts are counted under the day 0001-01-01.
+"""
+
+from sqlalchemy import Boolean, Column, Date, Float, Index, Integer, Table, Text
+
+from .base import Json, Time, metadata
+
+daily_volumes = Table(
+    "daily_volumes",
+    metadata,
+    Column("dataset", Text, primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("drug", Text, primary_key=True),
+    Column("posts", Integer, nullable=False),
+    Column("people", Integer, nullable=False),  # copies are included: they are part of the day's attention
+    Index(None, "drug", "dataset", "day"),
+    sqlite_with_rowid=False,
+)
+
+daily_counts = Table(
+    "daily_counts",
+    metadata,
+    Column("dataset", Text, primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("drug", Text, primary_key=True),
+    Column("concept_id", Text, primary_key=True),
+    Column("posts", Integer, nullable=False),
+    Column("people", Integer, nullable=False),
+    Column("serious", Integer, nullable=False),  # posts
+    Index(None, "concept_id", "drug", "dataset", "day"),
+    sqlite_with_rowid=False,
+)
+
+daily_models = Table(
+    "daily_models",
+    metadata,
+    Column("dataset", Text, primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("model_set", Text, primary_key=True),
+)
+
+drug_totals = Table(
+    "drug_totals",
+    metadata,
+    Column("drug", Text, primary_key=True),
+    Column("dataset", Text, primary_key=True),
+    Column("posts", Integer, nullable=False),
+    Column("people", Integer, nullable=False),
+)
+
+pair_totals = Table(
+    "pair_totals",
+    metadata,
+    Column("drug", Text, primary_key=True),
+    Column("concept_id", Text, primary_key=True),
+    Column("dataset", Text, primary_key=True),
+    Column("concept", Text, nullable=False),
+    Column("posts", Integer, nullable=False),
+    Column("people", Integer, nullable=False),
+    Column("serious", Integer, nullable=False),
+    Index(None, "concept_id"),
+    sqlite_with_rowid=False,
+)
+
+# Days that have been recounted, and not yet judged.
+unjudged_days = Table(
+    "unjudged_days",
+    metadata,
+    Column("dataset", Text, primary_key=True),
+    Column("day", Date, primary_key=True),
+)
+
+# Each run of days found to be too high, as judged on its last day. Neighbouring rises are one episode.
+rises = Table(
+    "rises",
+    metadata,
+    Column("dataset", Text, primary_key=True),
+    Column("drug", Text, primary_key=True),
+    Column("concept_id", Text, primary_key=True),
+    Column("last_day", Date, primary_key=True),
+    Column("first_day", Date, nullable=False),
+    Column("sources", Json, nullable=False),
+    Column("expected", Float, nullable=False),
+    Column("strength", Float, nullable=False),
+    Index(None, "dataset", "last_day"),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),  # spike or serious
+    Column("dataset", Text, nullable=False),
+    Column("drug", Text, nullable=False),
+    Column("concept_id", Text, nullable=False),  # empty for a serious report that has no concept
+    Column("concept", Text),
+    Column("started_at", Time),  # of the first report; NULL if none is dated
+    Column("last_at", Time),
+    Column("detected_on", Date),  # the first day on which a spike was strong enough
+    Column("observed", Integer, nullable=False),
+    Column("expected", Float),
+    Column("strength", Float),  # -log10 of the chance of so many reports without a rise
+    Column("posts", Integer, nullable=False),
+    Column("most_posts", Integer, nullable=False),  # above `posts` once evidence is erased or rejected
+    Column("sources", Json, nullable=False),
+    Column("one_thread", Boolean, nullable=False),
+    Column("changes", Json, nullable=False),  # the models that changed in its baseline or its days
+    Column("withdrawn", Boolean, nullable=False),
+    Column("raised_at", Time, nullable=False),  # by the clock
+    Column("review", Text, nullable=False, default="open"),  # or acknowledged, dismissed, escalated
+    Column("reviewer", Text),
+    Column("reason", Text),
+    Column("reviewed_at", Time),
+    Column("revision", Integer, nullable=False, default=0),  # counts the changes of `review`
+    Column("episode", Integer, nullable=False, default=1),  # a serious alert has one more when it reopens
+    Column("notified_episode", Integer, nullable=False, default=0),
+    Column("failed_attempts", Integer, nullable=False, default=0),
+    Column("next_attempt_at", Time),
+    Index(None, "drug", "concept_id"),
+    Index(None, "withdrawn", "review", "last_at"),
+)
+
+alert_posts = Table(
+    "alert_posts",
+    metadata,
+    Column("alert_id", Text, primary_key=True),
+    Column("post_key", Text, primary_key=True, index=True),
+    Column("dataset", Text, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("role", Text, nullable=False),  # counted, same_author or copy
+    Index(None, "dataset", "day"),
+)
