@@ -1,9 +1,10 @@
 """Open alerts as Prometheus metrics, read from the database at each scrape."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from prometheus_client.core import GaugeMetricFamily
-from prometheus_client.registry import Collector
+from prometheus_client.registry import REGISTRY, Collector
 
 from ...config import UserError
 from ...streams.metrics import ALERT_EVIDENCE, ALERTS_READABLE, OPEN_ALERTS, Scraped
@@ -19,6 +20,14 @@ class AlertCollector(Collector):
 
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    @contextmanager
+    def registered(self) -> Iterator[None]:
+        REGISTRY.register(self)
+        try:
+            yield
+        finally:
+            REGISTRY.unregister(self)
 
     def describe(self) -> Iterator[GaugeMetricFamily]:
         return map(_family, (ALERTS_READABLE, OPEN_ALERTS, ALERT_EVIDENCE))

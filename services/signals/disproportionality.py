@@ -1,8 +1,7 @@
 """Whether a reaction is reported more with one drug than with the others: PRR, ROR and the IC."""
 
 from collections.abc import Iterable
-from math import exp, log2, sqrt
-from typing import NamedTuple
+from math import exp, log, sqrt
 
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
@@ -17,7 +16,7 @@ TOO_LITTLE_DATA = "too little data"
 _Z = 1.959964
 
 
-class Estimate(NamedTuple):
+class Estimate(Struct, frozen=True):
     """A value with its 95% interval."""
 
     value: float
@@ -41,17 +40,14 @@ class Disproportionality(Struct):
 
 
 def measure(a: int, b: int, c: int, d: int) -> Disproportionality:
-    """The measures of a table. The IC is the shrunk one of Norén, Hopstadius and Bate (2013).
+    """The measures of a table. The IC is the posterior mean of the BCPNN, in bits.
 
     >>> round(measure(20, 80, 100, 9800).prr.value, 1)
     19.8
     """
     result = Disproportionality(a, b, c, d)
     if a >= LEAST_REPORTS and c + d >= LEAST_REPORTS:
-        shrunk = a + 0.5
-        ic = log2(shrunk / ((a + b) * (a + c) / (a + b + c + d) + 0.5))
-        below, above = 3.3 * shrunk**-0.5 + 2 * shrunk**-1.5, 2.4 * shrunk**-0.5 - 0.5 * shrunk**-1.5
-        result.ic = Estimate(ic, ic - below, ic + above)
+        result.ic = _information_component(a, a + b, a + c, a + b + c + d)
     if result.ic and min(b, c, d) > 0:
         result.prr = _ratio(a / (a + b) / (c / (c + d)), 1 / a - 1 / (a + b) + 1 / c - 1 / (c + d))
         result.ror = _ratio(a * d / (b * c), 1 / a + 1 / b + 1 / c + 1 / d)
@@ -88,6 +84,18 @@ def read_disproportionality(
         b, c = by_drug.get(drug, 0) - a, by_concept.get(concept, 0) - a
         results[drug, concept] = measure(a, b, c, everything - a - b - c)
     return results
+
+
+def _information_component(pair: int, drug: int, concept: int, total: int) -> Estimate:
+    from scipy.special import digamma, polygamma
+
+    # The three shares have beta posteriors. The pair's prior is centred on independence.
+    parts = pair + 1, drug + 1, concept + 1
+    wholes = total + (total + 2) ** 2 / ((drug + 1) * (concept + 1)), total + 2, total + 2
+    of_pair, of_drug, of_concept = digamma(parts) - digamma(wholes)
+    value = float(of_pair - of_drug - of_concept) / log(2)
+    margin = _Z * sqrt((polygamma(1, parts) - polygamma(1, wholes)).sum()) / log(2)
+    return Estimate(value, value - margin, value + margin)
 
 
 def _ratio(value: float, log_variance: float) -> Estimate:

@@ -1,0 +1,86 @@
+"""Which reports are independent: a person counts once, and so does a text, however often it is copied."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel, LCSseq
+
+Role = Literal["counted", "same_author", "copy"]
+
+_NOT_WORDING = re.compile(r"(?:\b(?:rt|via|cc):? ?)?@[\w.-]+|https?://\S+|www\.\S+|^\W*rt\b")
+_WORD = re.compile(r"#?[^\W_]+(?:['’][^\W_]+)?")
+_MOST_WORDS = 400
+_MOST_COMPARISONS = 500  # a text is compared with this many before it, so that a flood stays linear
+_LEAST_SHARED_WORDS = 9  # people write shorter sentences alike by chance
+_NEAR = 0.82  # the share of two texts' words that they have in common, in order
+_LEAST_QUOTED_WORDS = 14
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+
+
+class Report(NamedTuple):
+    post_key: str
+    source: str
+    day: date | None
+    created_at: datetime | None
+    author: str | None
+    thread: str | None
+    wording: str
+    text: str | None
+    """None if it was withheld or has expired. Only its exact copies are then known."""
+
+
+def in_order(reports: Sequence[Report]) -> list[Report]:
+    """Oldest first, so that who counts never depends on the order of arrival."""
+    return sorted(reports, key=lambda report: (report.created_at or _END_OF_TIME, report.text or "", report[0]))
+
+
+def roles(reports: Sequence[Report]) -> list[Role]:
+    """Each report's role, given those before it. A post without an author is a separate person.
+
+    Texts are compared with originals only, never with copies, so similar posts cannot form a chain.
+    """
+    if len(reports) == 1:
+        return ["counted"]
+    found: list[Role] = []
+    authors, seen = set(), set()
+    originals: list[str] = []
+    for report in reports:
+        words = _words(report.text or "")
+        if report.wording in seen or words in seen or _near_copy(words, originals[-_MOST_COMPARISONS:]):
+            found.append("copy")
+        else:
+            found.append("same_author" if report.author in authors else "counted")
+            authors.add(report.author or report.post_key)
+            originals.append(words)
+        seen.update([report.wording, words or report.wording])
+    return found
+
+
+def count_people(reports: Sequence[Report]) -> int:
+    return roles(in_order(reports)).count("counted")
+
+
+def _words(text: str) -> str:
+    """One character a word, which RapidFuzz compares quickly, without what copiers add at the end."""
+    words = _WORD.findall(_NOT_WORDING.sub(" ", text.casefold()))
+    core = len(words)
+    while core and (words[core - 1].startswith("#") or words[core - 1].isdigit()):
+        core -= 1
+    kept = (words[:core] if core > 3 else words)[:_MOST_WORDS]
+    return "".join([chr(crc32(word.lstrip("#").replace("’", "'").encode()) % 0xD000) for word in kept])
+
+
+def _near_copy(words: str, originals: list[str]) -> bool:
+    if len(words) < _LEAST_SHARED_WORDS:
+        return False
+    alike = process.extract(words, originals, scorer=Indel.normalized_similarity, score_cutoff=0.6, limit=5)
+    for original, similarity, _ in alike:
+        shared = LCSseq.similarity(words, original)
+        quoted = shared >= _LEAST_QUOTED_WORDS and shared >= 0.95 * min(len(words), len(original))
+        if quoted or (shared >= _LEAST_SHARED_WORDS and similarity >= _NEAR):
+            return True
+    return False
