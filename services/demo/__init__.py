@@ -1,0 +1,1 @@
+"""The demo: a synthetic sample of posts, and what the real pipeline finds in it."""
