@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -35,6 +35,44 @@ class Settings(BaseSettings):
     )
     retention_days: int = Field(365, ge=1, description="Days that text, links and dead letters are kept.")
 
+    # Kafka
+    kafka: str | None = Field(None, description="The brokers, as HOST:PORT with commas between them.")
+    kafka_prefix: str = Field(
+        "sidestream", pattern=r"^[A-Za-z0-9_.-]{1,200}$", description="How topics' and groups' names begin."
+    )
+    kafka_partitions: int = Field(8, ge=1, description="A new topic's partitions, and so its most workers.")
+    kafka_retention_days: float = Field(3, gt=0, le=3650, description="Days that Kafka's topics keep a post.")
+    kafka_tls: bool = Field(False, description="Reach the brokers over TLS.")
+    kafka_ca_file: Path | None = Field(None, description="The PEM authority that signed their certificates.")
+    kafka_cert_file: Path | None = Field(None, description="Our certificate and its key, for mutual TLS.")
+    kafka_user: str | None = Field(None, description="The name for SASL.")
+    kafka_password: SecretStr | None = Field(None, description="The password for SASL.")
+    kafka_sasl: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
+        "PLAIN", description="The SASL mechanism."
+    )
+    metrics_host: str = Field("127.0.0.1", description="Where long-running commands serve `/metrics`.")
+    metrics_port: int | None = Field(
+        None, ge=0, le=65535, description="Its port: 9464 for `worker` and 9465 for `collect`, or 0 for none."
+    )
+
+    # The review page
+    host: str = Field("127.0.0.1", description="Where `serve` listens. Any but loopback needs a user.")
+    port: int = Field(8000, ge=0, le=65535, description="The port that `serve` listens on.")
+    allowed_hosts: list[str] = Field([], description="The host names under which people reach the page.")
+    open_metrics: bool = Field(False, description="Let other machines read `/metrics` without a token.")
+
+    # Alerts
+    groups: Path = Field(DEFAULTS / "groups.toml", description="Concepts that are watched together.")
+    spike_min_people: int = Field(4, ge=2, description="The fewest different people who make a spike.")
+    spike_sensitivity: float = Field(
+        1, gt=0, le=1000, description="At 10, weaker rises alert, with about ten times the false alerts."
+    )
+    webhook_url: SecretStr | None = Field(None, description="Gets each new alert as a POST of JSON.")
+    sider_url: str = Field(
+        "https://sideeffects.embl.de/media/download", description="Where `vocab import` downloads SIDER."
+    )
+    public_url: str = Field("http://127.0.0.1:8000", description="The page's address, for links in alerts.")
+
     # Reading posts
     watchlist: Path = Field(Path("watchlist.toml"), description="The watched drugs. No file means all drugs.")
     batch_size: int = Field(256, ge=1, description="Posts in a micro-batch.")
@@ -55,6 +93,32 @@ class Settings(BaseSettings):
     serious: Path = Field(DEFAULTS / "serious.toml", description="The serious events.")
     intended: Path = Field(DEFAULTS / "intended.toml", description="The intended effects of drugs.")
     glossary: Path = Field(DEFAULTS / "glossary.tsv", description="Plain names for patient summaries.")
+
+    # Archives and live sources
+    subreddit_drugs: dict[str, str] = Field({}, description="The drug that each subreddit is about.")
+    source_stall_s: float = Field(45, gt=0, description="Silence after which a source is reconnected.")
+    source_retry_s: float = Field(1, gt=0, description="The first wait before reconnecting. It doubles.")
+    bluesky_url: str = Field(
+        "wss://jetstream1.us-east.bsky.network/subscribe", description="The Jetstream instance."
+    )
+    bluesky_search_url: str = Field("https://api.bsky.app", description="Where `--since` searches.")
+    bluesky_login_url: str = Field("https://bsky.social", description="Where it searches with a login.")
+    bluesky_handle: str | None = Field(None, description="An account for `--since` to search as.")
+    bluesky_app_password: SecretStr | None = Field(None, description="An app password of that account.")
+    x_url: str = Field("https://api.x.com", description="X's API.")
+    x_token: SecretStr | None = Field(None, description="The bearer token of an X app.")
+    x_monthly_posts: int = Field(10_000, ge=1, description="Posts to read from X in a calendar month.")
+    x_max_rules: int = Field(1000, ge=1, description="The rules that your X plan allows.")
+    x_rule_characters: int = Field(1024, ge=1, description="The length of rule that your X plan allows.")
+    x_rule_suffix: str = Field("-is:retweet lang:en", description="Operators added to each rule.")
+    x_rule_tag: str = Field("sidestream", min_length=1, description="Marks the rules that are ours.")
+    x_keep_posts: bool = Field(False, description="Keep live X posts' text, link and id, if licensed to.")
+    x_digest_days: int = Field(30, ge=1, description="Days that withheld posts keep their keyed digests.")
+    mastodon_url: str | None = Field(None, description="The Mastodon instance.")
+    mastodon_token: SecretStr | None = Field(None, description="A user's token with `read:statuses`.")
+    mastodon_stream: Literal["public", "public/local", "public/remote"] = Field(
+        "public", description="All that the instance sees, its own accounts' posts, or the others."
+    )
 
     @classmethod
     def settings_customise_sources(

@@ -11,7 +11,7 @@ from ..models import Document, DrugMention, Post, Reaction
 from ..models.records import Tag
 from .batching import MAX_BATCH_CHARACTERS
 from .drug_filter import DrugFilter
-from .language import looks_foreign
+from .language import reads_foreign
 from .pipeline import Failure, StageLoader, load_stages
 from .pool import StagePool
 from .screening import OTHER_LANGUAGE, refusal, repair, skip_reason
@@ -48,7 +48,7 @@ class Annotator:
     ) -> None:
         settings = settings or load_settings()
         self._batch_size = settings.batch_size
-        self._drugs = DrugFilter(settings.watchlist)
+        self._drugs = DrugFilter(settings.watchlist, models=settings.models)
         self._pool = StagePool(stages or partial(load_stages, settings), workers)
 
     def annotate(self, post: Post | str) -> Annotation:
@@ -69,7 +69,7 @@ class Annotator:
         characters = 0
         for number, given in enumerate(posts, 1):
             post = repair(Post(id=str(number), text=given) if isinstance(given, str) else given)
-            reason = refusal(post) or skip_reason(post) or (looks_foreign(post.text) and OTHER_LANGUAGE)
+            reason = refusal(post) or skip_reason(post) or (reads_foreign(post) and OTHER_LANGUAGE)
             annotations.append(
                 Annotation(id=post.id, created_at=post.created_at, text=post.text, skipped=reason or UNSET)
             )

@@ -8,7 +8,7 @@ from ..models import Post
 from .drug_filter import DrugFilter
 from .events import BadRecord, Deletion, Event
 from .identity import Keys
-from .language import looks_foreign
+from .language import reads_foreign
 from .messages import FOREVER, DeadLetter, Message, Outcome, Removal
 from .screening import MAX_ID_CHARACTERS, in_utc, refusal, repair, repair_text, skip_reason
 
@@ -44,7 +44,7 @@ class Intake:
         document = self._drugs.read(post)
         if not self._drugs.passes(document):
             return self._drop(post, "filtered")
-        if looks_foreign(post.text):
+        if reads_foreign(post):
             return self._drop(post, "skipped")
 
         document.key = self._keys.post(post)

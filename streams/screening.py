@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..config.limits import MAX_POST_CHARACTERS
 from ..models import Post
 from .language import declared_foreign
+from .reposts import is_repost
 
 REPOST = "repost"
 OTHER_LANGUAGE = "other language"
@@ -18,7 +19,6 @@ MAX_NAME_CHARACTERS = 200
 
 _TEXT_FIELDS = ("id", "text", "author", "source", "lang", "drug", "url", "thread")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_RETWEET = re.compile(r"\s*RT @[\w.@-]+ ?:")
 
 
 def repair_text(text: str) -> str:
@@ -61,6 +61,6 @@ def refusal(post: Post) -> str | None:
 
 def skip_reason(post: Post) -> str | None:
     """Why a post is not someone's own report in English, judged by its marks alone."""
-    if post.repost or _RETWEET.match(post.text):
+    if post.repost or is_repost(post.text):
         return REPOST
     return OTHER_LANGUAGE if declared_foreign(post.lang) else None

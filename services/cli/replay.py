@@ -1,43 +1,54 @@
 """`sidestream replay`"""
 
 import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...config import UserError
-from ._archives import BadRecordLog, Drug, Workers, progress_bar
+from ._archives import BadRecordLog, Workers, progress_bar, reads_archives
+from .alerts import print_open_alerts
 from .app import Db, Device, Json, Models, Profile, app
 from .output import print_json, print_table, warn
 
 if TYPE_CHECKING:
+    from ...streams.archives import ArchiveOptions
     from ...streams.messages import Batch, Totals
     from ..store import Store
 
 
 @app.command()
+@reads_archives
 def replay(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Archives of posts; - is stdin.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Archives or folders; - is stdin.")],
     speed: Annotated[
         float | None, typer.Option(metavar="N", help="Keep the posts' spacing, N times faster.")
     ] = None,
-    drug: Drug = None,
     dataset: Annotated[
         str, typer.Option(metavar="NAME", help="Give these posts baselines of their own.")
     ] = "",
+    kafka: Annotated[
+        bool, typer.Option("--kafka", help="Send the posts to the workers, through Kafka.")
+    ] = False,
     workers: Workers = None,
     db: Db = None,
     profile: Profile = None,
     device: Device = None,
     models: Models = None,
     json: Json = False,
+    *,
+    options: "ArchiveOptions",
 ) -> None:
     """Run archives through the pipeline into the database. Running it again adds nothing twice."""
     from ...config import load_settings
-    from ...streams.archives import ArchiveOptions, read_archives
+    from ...streams.archives import read_archives
     from ...streams.batching import paced
     from ..running import EmbeddedRun
+    from ..signals.monitor import Monitor
     from ..store import open_store
 
     if speed is not None and not speed > 0:
@@ -50,15 +61,31 @@ def replay(
         for letter in batch.dead_letters:
             bad_records.add(letter.origin, letter.line, letter.reason)
 
-    started = time.monotonic()
-    with open_store(settings) as store:
-        run = EmbeddedRun(store, "replay", dataset, hooks=[report_bad_records])
+    def play(run: Callable[..., object]) -> None:
         with progress_bar("Replaying") as progress:
-            events = read_archives(files, ArchiveOptions(drug=drug, progress=progress))
+            events = read_archives(files, replace(options, progress=progress))
             run(paced(events, speed) if speed else events, live=speed is not None)
         bad_records.close("; see `sidestream dead-letters`")
-        print_run(store, run.totals, dataset, time.monotonic() - started, json=json)
-    if run.stop.is_set():
+
+    started = time.monotonic()
+    if kafka:
+        from ..scaled.sending import open_producer, send
+        from .collect import print_sent
+
+        producer = open_producer(settings, dataset, hooks=[report_bad_records])
+        producer.publisher.connect()  # a wrong address is an error at the start, and an outage later
+        play(partial(send, producer))
+        print_sent(producer.totals, time.monotonic() - started, json=json)
+        stop = producer.stop
+    else:
+        with open_store(settings) as store:
+            run = EmbeddedRun(store, "replay", dataset, hooks=[report_bad_records])
+            with Monitor(store, live=speed is not None):
+                play(run)
+            print_run(store, run.totals, dataset, time.monotonic() - started, json=json)
+            print_open_alerts(store, dataset, json=json)
+        stop = run.stop
+    if stop.is_set():
         warn("Interrupted. Run the same command again to finish; nothing will be counted twice.")
         raise typer.Exit(130)
 

@@ -1,25 +1,40 @@
 """`sidestream status`"""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from ...config import UserError
 from .app import Db, Json, app
-from .output import print_json, print_table
+from .output import print_json, print_table, warn
 
 
 @app.command()
 def status(db: Db = None, json: Json = False) -> None:
-    """Show what is stored, the latest runs, the sources, and the model and schema versions."""
+    """Show what is stored, the latest runs, the sources, Kafka's lag, and the model and schema versions."""
     from ...config import load_settings
     from ..store import open_store
+    from ..store.health import recent_gaps, unmatched_drugs
     from ..store.reports import read_status
 
-    with open_store(load_settings(db=db), create=False) as store, store.read() as connection:
-        report = {"database": store.name, **read_status(connection)}
+    settings = load_settings(db=db)
+    kafka = None
+    if settings.kafka:
+        from ..scaled.health import read_kafka
+
+        kafka = read_kafka(settings)
+    try:
+        with open_store(settings, create=False) as store, store.read() as connection:
+            report = {"database": store.name, **read_status(connection), "kafka": kafka}
+            report["recent_gaps"] = recent_gaps(connection)
+            report["unmatched_drugs"] = unmatched_drugs(connection, store.settings)
+    except UserError as error:
+        raise UserError("; also, ".join([str(error), *(kafka["problems"] if kafka else [])])) from None
     if json:
         print_json(report)
     else:
         _print_for_people(report)
+    if kafka and not kafka["reachable"]:
+        raise UserError(kafka["problems"][0])
 
 
 def _print_for_people(report: dict[str, Any]) -> None:
@@ -34,9 +49,29 @@ def _print_for_people(report: dict[str, Any]) -> None:
         *((f"{name} version", version) for name, version in report["versions"].items()),
     ]
     print_table(None, ["database", report["database"]], facts)
+    if (kafka := report["kafka"]) and kafka["reachable"]:
+        topics = [(row["topic"], row["workers"], row["lag"]) for row in kafka["topics"]]
+        print_table(f"Kafka, with message schema {kafka['schema']}", ["topic", "workers", "lag"], topics)
+        for problem in kafka["problems"]:
+            warn(f"Warning: {problem}.")
     if report["sources"]:
         sources = [(row["source"], ago(row["last_event_at"]), row["gaps"]) for row in report["sources"]]
         print_table("Sources", ["source", "last event", "gaps"], sources)
+    if report["recent_gaps"]:
+        gaps = [
+            (
+                gap["source"],
+                ago(gap["started_at"]),
+                _length(gap["ended_at"] - gap["started_at"]),
+                gap["reason"],
+            )
+            for gap in report["recent_gaps"]
+        ]
+        print_table("Latest gaps", ["source", "began", "length", "reason"], gaps)
+    if report["unmatched_drugs"]:
+        print_table(
+            None, ["watched drugs that have matched nothing"], [[", ".join(report["unmatched_drugs"])]]
+        )
     if report["runs"]:
         runs = [
             (
@@ -51,10 +86,12 @@ def _print_for_people(report: dict[str, Any]) -> None:
 
 
 def ago(moment: datetime | None) -> str:
-    if moment is None:
-        return "never"
-    seconds = max(0, int((datetime.now(UTC) - moment).total_seconds()))
+    return f"{_length(datetime.now(UTC) - moment)} ago" if moment else "never"
+
+
+def _length(span: timedelta) -> str:
+    seconds = max(0, int(span.total_seconds()))
     for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
-            return f"{seconds // length} {unit} ago"
-    return f"{seconds} s ago"
+            return f"{seconds // length} {unit}"
+    return f"{seconds} s"

@@ -1,0 +1,229 @@
+"""CSV and its relatives: finding the dialect, and reading past a stray quote."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, islice
+from typing import Any, NamedTuple
+
+from ...config.limits import MAX_RECORD_BYTES
+from ..events import BadRecord
+from .chunks import TOO_LARGE, split_lines
+from .columns import Layout
+from .dates import platform_time
+from .drafts import Draft
+from .options import Reading
+from .tables import HEADER_WITHIN_ROWS, Header, Row, find_header, no_text_column, table_posts
+
+_SEPARATORS = ",\t;|"
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv"}
+_DECLARED = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)
+_WRAPPED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
+_SAMPLE_ROWS = 2 * HEADER_WITHIN_ROWS
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quoted: bool = True
+    """False for a file in which quotes are only text, as in many tab-separated ones."""
+    escape: str | None = None
+
+    def reader(self, lines: Iterator[str], *, strict: bool) -> Iterator[list[str]]:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+
+class Table(NamedTuple):
+    dialect: Dialect
+    header: Header
+    header_line: int
+
+    def posts(self, chunks: Iterator[str], reading: Reading) -> Iterator[Draft | BadRecord]:
+        rows = _rows(split_lines(chunks), self.dialect, len(self.header.names), reading)
+        below = dropwhile(lambda row: _line_of(row) <= self.header_line, rows)
+        return table_posts(map(self._rejoined, below), self.header, reading)
+
+    def _rejoined(self, row: Row | BadRecord) -> Row | BadRecord:
+        """Where the text comes last, separators in it need no quotes."""
+        last = len(self.header.names) - 1
+        if (
+            isinstance(row, BadRecord)
+            or len(row[1]) <= last + 1
+            or self.header.layout.places.get("text") != last
+        ):
+            return row
+        line, cells = row
+        glue = self.dialect.separator + " " * (self.dialect.separator in ",;")
+        return line, [*cells[:last], glue.join(filter(None, cells[last:]))]
+
+
+def find_table(sample: str, reading: Reading) -> Table | None:
+    """How to read a text that begins with `sample`, or None if it is no table.
+
+    Raises UserError for a table with no column of text.
+    """
+    lines = sample.split("\n")
+    declared = _DECLARED.match(sample)
+    expected = bool(declared or reading.options.columns or reading.suffixes & _TABLE_SUFFIXES)
+    trials = {
+        separator: _sample_rows(lines, Dialect(separator), reading)
+        for separator in (declared[1] if declared else _SEPARATORS)
+    }
+    tables = []
+    for separator, rows in trials.items():
+        header = find_header([cells for _, cells in rows], reading.options.columns)
+        if header and (expected or _convincing(header, rows)):
+            line = rows[header.position][0] if header.position >= 0 else 0
+            tables.append(Table(_dialect(separator, lines[line:], len(header.names)), header, line))
+    if tables:
+        return max(tables, key=lambda table: table.header.score)
+    for separator, rows in trials.items():
+        if _tabular([cells for _, cells in rows], separator, expected):
+            raise no_text_column([cells for _, cells in rows], reading)
+    if "text" in reading.options.columns:
+        raise no_text_column([cells for _, cells in next(iter(trials.values()))], reading)
+    return None
+
+
+def _sample_rows(lines: list[str], dialect: Dialect, reading: Reading) -> list[Row]:
+    rows = (row for row in _rows(iter(lines), dialect, 0, reading) if not isinstance(row, BadRecord))
+    return list(islice((row for row in rows if any(map(str.strip, row[1]))), _SAMPLE_ROWS))
+
+
+def _convincing(header: Header, rows: list[Row]) -> bool:
+    """Whether a header is more than a line of plain text that happens to say "review"."""
+    if len(header.layout.places) > 1:
+        return True
+    below = [len(cells) for _, cells in rows[header.position + 1 :]]
+    if len(header.names) == 1:
+        return header.position == 0
+    return 2 * below.count(len(header.names)) > len(below)
+
+
+def _tabular(rows: list[Sequence[str]], separator: str, expected: bool) -> bool:
+    """Whether rows with no column of text are a table all the same, and so not one post a line."""
+    if len(rows) < 2:
+        return False
+    ((width, count),) = Counter(map(len, rows)).most_common(1)
+    if width < 2 or count < max(2, 0.7 * len(rows)):
+        return False
+    even = [row for row in rows if len(row) == width]
+    columns = zip(*even[1:], strict=True)
+    has_data = any(
+        all(cell.strip().isdecimal() or platform_time(cell) for cell in column) for column in columns
+    )
+    has_labels = all(len(cell.split()) <= (3 if expected else 1) for cell in even[0])
+    return has_data or has_labels or separator == "\t" or len(Layout(even[0], {}).places) > 1
+
+
+def _dialect(separator: str, lines: list[str], width: int) -> Dialect:
+    """Take the usual quoting unless the sample contradicts it."""
+    usual = Dialect(separator)
+    lines = lines[:-1] or lines  # the last may be cut
+    if separator == "\t" and all(line.count("\t") == width - 1 for line in lines if line):
+        cells = (cell for line in lines for cell in line.split("\t"))
+        if any('"' in cell and not _WRAPPED.fullmatch(cell) for cell in cells):
+            return Dialect(separator, quoted=False)
+    if any('\\"' in line for line in lines):
+        return min(usual, Dialect(separator, escape="\\"), key=lambda dialect: _faults(dialect, lines, width))
+    return usual
+
+
+def _faults(dialect: Dialect, lines: list[str], width: int) -> int:
+    reader, faults = dialect.reader((f"{line}\n" for line in lines), strict=True), 0
+    while True:
+        try:
+            faults += len(next(reader)) not in (0, width)
+        except csv.Error:
+            faults += 1
+        except StopIteration:
+            return faults
+
+
+def _line_of(row: Row | BadRecord) -> int:
+    return row.line or 0 if isinstance(row, BadRecord) else row[0]
+
+
+class _Feed:
+    """Lines for the csv module. It keeps those of the current record, so that they can be read again."""
+
+    def __init__(self, lines: Iterator[str | None]) -> None:
+        self._lines = lines
+        self._size = 0
+        self.again: str | None = None
+        self.held: list[str] = []
+        self.too_large = self.ended = False
+
+    def start_record(self) -> None:
+        self.held, self._size, self.too_large = [], 0, False
+
+    def __iter__(self) -> "_Feed":
+        return self
+
+    def __next__(self) -> str:
+        try:
+            line = next(self._lines) if self.again is None else self.again
+        except StopIteration:
+            self.ended = True
+            raise
+        self.again = None
+        self.held.append(line or "")
+        self._size += len(line or "") + 1
+        if line is None or self._size > MAX_RECORD_BYTES:
+            self.too_large = True
+            raise csv.Error
+        return line + "\n"
+
+
+def _rows(
+    lines: Iterator[str | None], dialect: Dialect, width: int, reading: Reading
+) -> Iterator[Row | BadRecord]:
+    feed = _Feed(lines)
+    reader = dialect.reader(feed, strict=True)
+    number = 1
+    while True:
+        feed.start_record()
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield from _recover(feed, number, dialect, width, reading)
+        number += len(feed.held)
+
+
+def _recover(
+    feed: _Feed, number: int, dialect: Dialect, width: int, reading: Reading
+) -> Iterator[Row | BadRecord]:
+    """Read a record with a misplaced quote line by line, so that it cannot swallow the rows after it."""
+    held = feed.held
+    if feed.too_large and len(held) == 1:
+        yield reading.bad(number, TOO_LARGE)
+        return
+    if feed.ended and not any(len(line.split(dialect.separator)) == width for line in held[1:]):
+        yield reading.bad(number, "a quote is never closed; the file may be cut short", "\n".join(held))
+        return
+    if len(held) > 1 and not feed.ended:
+        feed.again = held.pop()  # the quote that broke this record may open a sound one
+    for offset, line in enumerate(held):
+        cells = _loose_cells(line, dialect, width)
+        if line and len(cells) < width:
+            yield reading.bad(number + offset, "a misplaced quote hides where the row's cells end", line)
+        else:
+            yield number + offset, cells
+
+
+def _loose_cells(line: str, dialect: Dialect, width: int) -> list[Any]:
+    cells = line.split(dialect.separator)
+    if len(cells) != width > 1:
+        return next(dialect.reader(iter([line]), strict=False), [])
+    return [whole[1].replace('""', '"') if (whole := _WRAPPED.fullmatch(cell)) else cell for cell in cells]

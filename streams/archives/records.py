@@ -1,0 +1,79 @@
+"""Says what each JSON record is, by its own keys, so that one file may mix kinds."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..events import Event
+from .columns import Layout
+from .drafts import Draft
+from .json_values import WRAPPERS, Broken
+from .options import Reading
+from .platforms import bluesky, mastodon, reddit, twitter
+from .platforms.fields import Record, as_json
+
+# A record with no other keys is native, and needs no closer look.
+_NATIVE = {"id", "text", "created_at", "author", "source", "lang", "drug", "url", "thread"}
+
+
+def record_events(values: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Event | Draft]:
+    reader = _RecordReader(reading)
+    for line, value in values:
+        reading.line = line
+        yield from reader.events(value, line)
+
+
+class _RecordReader:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._chosen = reading.options.columns
+        self._layout = lru_cache(maxsize=256)(lambda keys: Layout.of_record(keys, self._chosen))
+
+    def events(self, value: Any, line: int, *, paged: bool = False) -> Iterable[Event | Draft]:
+        if type(value) is dict:
+            try:
+                return self._record(value, line, paged)
+            except ValueError as error:
+                return [self._reading.bad(line, str(error), as_json(value))]
+        if type(value) is Broken:
+            return [self._reading.bad(line, value.reason, value.raw)]
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            return [event for item in value for event in self.events(item, line, paged=paged)]
+        return (
+            []
+            if value == []
+            else [self._reading.bad(line, "the record is not a JSON object", as_json(value))]
+        )
+
+    def _record(self, record: Record, line: int, paged: bool) -> Iterable[Event | Draft]:
+        if paged and twitter.is_bare_v2(record) and not self._chosen:
+            return [twitter.from_v2(record)]
+        layout = self._layout(tuple(record))
+        if not (record.keys() <= _NATIVE or ("text" in self._chosen and layout.has_text)):
+            for platform in (bluesky.events, twitter.events, mastodon.events):
+                if (events := platform(record)) is not None:
+                    return events
+            if reddit.is_item(record):
+                return reddit.drafts(record, line)
+            if (
+                not isinstance(record.get("text"), str)
+                and (inner := self._unwrap(record, layout, line)) is not None
+            ):
+                return inner
+        for role, name in layout.missing.items():
+            self._reading.warn_once(role, line, f"the record has no field {name!r} for --{role}-column")
+        draft = layout.draft(list(record.values()), line)
+        return [draft] if draft else []
+
+    def _unwrap(self, record: Record, layout: Layout, line: int) -> Iterable[Event | Draft] | None:
+        """The posts of a page, a listing or an export. What X sends under `includes` is only context."""
+        text_place = layout.places.get("text")
+        if text_place is not None and isinstance(list(record.values())[text_place], str):
+            return None
+        for key in (*WRAPPERS, "children", "tweet", "post"):
+            if isinstance(record.get(key), dict | list):
+                return self.events(record[key], line, paged=key == "data")
+        lists = [value for value in record.values() if value and isinstance(value, list)]
+        if len(lists) == 1 and not layout.has_text and isinstance(lists[0][0], dict):
+            return self.events(lists[0], line)
+        return None

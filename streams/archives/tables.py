@@ -1,0 +1,140 @@
+"""Rows of cells to posts, whether they came from CSV or from a workbook."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, time
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ..events import BadRecord
+from .columns import ROUNDED_ID, Layout, column_key
+from .drafts import Draft
+from .options import NotAnArchive, Reading
+
+Row = tuple[int, Sequence[Any]]
+"""A line number and its cells."""
+
+HEADER_WITHIN_ROWS = 50
+
+_BLANKS = " \t\n\xa0\ufeff\u200b\x1a"
+_NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"}
+# How people stop a spreadsheet from rounding a long number, and how pandas writes a whole one.
+_PROTECTED_ID = re.compile(r"""'?(\d+)(?:[.,]0)?|="(\w+)\"""")
+
+
+class Header(NamedTuple):
+    position: int
+    """Among the rows; -1 for a table that has no header."""
+    names: Sequence[Any]
+    layout: Layout
+
+    @property
+    def score(self) -> tuple[int, int, bool]:
+        filled = [column_key(name) for name in self.names if name]
+        return len(self.layout.places) - len(self.layout.missing), len(filled), "text" in filled
+
+
+def find_header(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> Header | None:
+    """The row that names the most columns, one of them the text. Titles above it name fewer."""
+    named = {role: name for role, name in chosen.items() if not name.isdecimal()}
+    by_number = chosen.get("text", "").isdecimal()
+    best = None
+    for position, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
+        layout = Layout(row, named)
+        if not (layout.has_text or (by_number and layout.places)):
+            continue
+        header = Header(position, row, Layout(row, chosen))
+        if header.layout.has_text and (
+            best is None or header.score[0] > best.score[0] or _is_title(best, header)
+        ):
+            best = header
+    if best is None and by_number and rows:
+        names = [""] * max(map(len, rows))
+        best = Header(-1, names, Layout(names, chosen))
+    return best if best and best.layout.has_text else None
+
+
+def _is_title(earlier: Header, later: Header) -> bool:
+    """Whether a lone word, such as "Reviews", only stands above the real header."""
+    return earlier.score[1] == 1 and later.score > earlier.score
+
+
+def no_text_column(rows: Sequence[Sequence[Any]], reading: Reading) -> NotAnArchive:
+    widest = max(rows[:HEADER_WITHIN_ROWS], key=lambda row: sum(map(bool, row)), default=())
+    if wanted := reading.options.columns.get("text"):
+        return reading.unreadable(f"it has no column {wanted!r} for --text-column; it has {_listed(widest)}")
+    return reading.unreadable(
+        f"expected a column such as text, body or review, but it has {_listed(widest)}; "
+        "name one, or give its number, with --text-column"
+    )
+
+
+def _listed(names: Sequence[Any]) -> str:
+    return ", ".join(repr(str(name)[:24]) for name in names[:12] if name) or "none"
+
+
+def table_posts(
+    rows: Iterator[Row | BadRecord], header: Header, reading: Reading
+) -> Iterator[Draft | BadRecord]:
+    """Read the rows below `header`. Raises UserError if a column that the user named is not there."""
+    layout, width = header.layout, len(header.names)
+    for role, name in layout.missing.items():
+        raise reading.unreadable(
+            f"it has no column {name!r} for --{role}-column; it has {_listed(header.names)}"
+        )
+    text_place = layout.places.get("text", layout.places.get("title", 0))
+    text_key = column_key(header.names[text_place])
+    for row in rows:
+        if isinstance(row, BadRecord):
+            yield row
+            continue
+        line, given = row
+        cells = [_cell(cell) for cell in chain(given, [""] * (width - len(given)))]
+        if not any(cells) or (len(given) == 1 and cells[0] == "```"):
+            continue
+        if any(cells[width:]):
+            yield reading.bad(
+                line, f"the row has {len(cells)} cells, but the header has {width}", _raw(cells)
+            )
+            continue
+        if _repeats_header(cells, header, text_place, text_key):
+            continue
+        _tidy(cells, layout, line, reading)
+        draft = layout.draft(cells, line)
+        if draft and not draft.post.text:
+            yield reading.bad(line, "the row has no text", _raw(cells))
+        elif draft:
+            yield draft
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.strip(_BLANKS)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return "" if value is None else value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+def _repeats_header(cells: list[str], header: Header, text_place: int, text_key: str) -> bool:
+    """Files joined end to end repeat their header."""
+    text = cells[text_place]
+    if not text_key or len(text) > 2 * len(text_key) or column_key(text) != text_key:
+        return False
+    return all(column_key(cell) == column_key(name) for cell, name in zip(cells, header.names, strict=False))
+
+
+def _tidy(cells: list[str], layout: Layout, line: int, reading: Reading) -> None:
+    for role, place in layout.places.items():
+        cell = cells[place]
+        if len(cell) <= 4 and role != "text" and cell.lower() in _NO_VALUE:
+            cells[place] = ""
+        elif role == "id" and not cell.isalnum():
+            if protected := _PROTECTED_ID.fullmatch(cell):
+                cells[place] = protected[1] or protected[2]
+            elif ROUNDED_ID.fullmatch(cell):
+                message = f"a spreadsheet has rounded the id {cell}; save ids as text to keep them exact"
+                reading.warn_once("id", line, message)
+
+
+def _raw(cells: list[str]) -> str:
+    return "\t".join(cells)

@@ -1,0 +1,73 @@
+"""Excel workbooks. Every visible sheet with a column of text is read, a row at a time."""
+
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO, Any
+
+from ..events import BadRecord
+from .chunks import Damaged
+from .drafts import Draft
+from .options import Reading
+from .tables import HEADER_WITHIN_ROWS, Row, find_header, no_text_column, table_posts
+
+# A workbook keeps its texts in one table, which has to be held in memory.
+MAX_SHARED_TEXT_BYTES = 2**29
+
+# What openpyxl and the XML parsers under it raise for a broken part.
+_BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, SyntaxError, LookupError, TypeError, ValueError)
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist()
+
+
+def workbook_posts(
+    file: IO[bytes], archive: zipfile.ZipFile, reading: Reading
+) -> Iterator[Draft | BadRecord]:
+    import openpyxl
+
+    held = (part.file_size for part in archive.infolist() if "sharedStrings" in part.filename)
+    if sum(held) > MAX_SHARED_TEXT_BYTES:
+        raise reading.unreadable(
+            f"its texts are over the limit of {MAX_SHARED_TEXT_BYTES >> 20} MiB; save it as CSV"
+        )
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and other things that are not read
+    try:
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    except _BROKEN:
+        raise reading.unreadable("the workbook is damaged; save it again") from None
+    tables, samples = [], []
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            rows = _rows(sheet)
+            top = list(islice(rows, HEADER_WITHIN_ROWS))
+            samples += [cells for _, cells in top]
+            if header := find_header([cells for _, cells in top], reading.options.columns):
+                tables.append((header, chain(top[header.position + 1 :], rows)))
+    if not tables:
+        raise no_text_column(samples, reading)
+    # A sheet of notes may have a cell that says "Comments", but it names no second column.
+    best = max(header.score[0] for header, _ in tables)
+    for header, below in tables:
+        if header.score[0] >= min(best, 2):
+            yield from table_posts(below, header, reading)
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    from openpyxl.utils.escape import unescape
+
+    def plain(cell: Any) -> Any:
+        if not isinstance(cell, str):
+            return "" if cell is None else cell
+        return unescape(cell).replace("\r\n", "\n").replace("\r", "\n")
+
+    sheet.reset_dimensions()  # some programs record a wrong size
+    try:
+        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            if any(cell is not None for cell in cells):
+                yield number, [plain(cell) for cell in cells]
+    except _BROKEN as error:
+        raise Damaged from error

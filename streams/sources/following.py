@@ -1,0 +1,126 @@
+"""Keeps a source connected: back-off, the cursor, and a gap for every outage."""
+
+import logging
+import random
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from typing import Protocol
+
+from ...config import UserError
+from ..events import Event, Gap, Position
+from .base import CLOCK_SKEW, Clock, Cursor, Outage, Reached, Source
+
+log = logging.getLogger(__name__)
+
+POSITION_EVERY = timedelta(seconds=1)
+STEADY_AFTER = timedelta(minutes=1)
+"""A connection that lasts this long resets the back-off. One that closes at once must not."""
+RECOVERED_WITHIN = timedelta(minutes=1)
+"""A source that resumes this near to its cursor has missed nothing."""
+NOT_RUNNING = "the collector was not running"
+
+_LONGEST_WAIT = 320
+_RATE_LIMITED_WAIT = 60
+_WRONG_ADDRESS = (301, 302, 307, 308, 400, 404, 405, 410, 422)
+
+
+class Stop(Protocol):
+    """A `threading.Event`, or a test's stand-in that does not really wait."""
+
+    def is_set(self) -> bool: ...
+
+    def wait(self, timeout: float) -> bool: ...
+
+
+class Backoff:
+    """Waits that double up to 320 times the first, with jitter. A rate limit waits as long as it is told."""
+
+    def __init__(self, first_s: float, jitter: Callable[[float, float], float] = random.uniform) -> None:
+        self._first_s = first_s
+        self._jitter = jitter
+        self._times = 1
+
+    def reset(self) -> None:
+        self._times = 1
+
+    def after(self, outage: Outage) -> float:
+        if outage.status in (420, 429) and outage.retry_after_s is None:
+            self._times = max(self._times, _RATE_LIMITED_WAIT)
+        wait_s = max(self._first_s * self._times * self._jitter(1, 1.25), outage.retry_after_s or 0)
+        self._times = min(2 * self._times, _LONGEST_WAIT)
+        return wait_s
+
+
+def follow(source: Source, cursor: Cursor, backoff: Backoff, stop: Stop, clock: Clock) -> Iterator[Event]:
+    """Yield a source's events until it is done or `stop` is set. Raises UserError if waiting cannot help."""
+    progress = _Progress(source, cursor, clock)
+    while not stop.is_set():
+        began = clock()
+        try:
+            for item in source.connect(cursor):
+                if isinstance(item, Reached):
+                    yield from progress.reached(item.at)
+                    if stop.is_set():
+                        break
+                else:
+                    yield item
+        except Outage as outage:
+            if outage.status in _WRONG_ADDRESS and not progress.alive_at:
+                raise UserError(f"{source.name} answered {outage}; check its URL in the settings") from None
+            yield from progress.failed(str(outage))
+            if progress.alive_at and progress.alive_at - began >= STEADY_AFTER:
+                backoff.reset()
+            wait_s = backoff.after(outage)
+            log.warning("%s: %s; trying again in %.3g s", source.name, outage, wait_s)
+            stop.wait(wait_s)
+        except UserError:
+            yield from progress.position()
+            raise
+        else:
+            yield from progress.position()
+            return
+
+
+class _Progress:
+    """A gap runs from the last time reached to the next. Until then it grows with each failed attempt."""
+
+    def __init__(self, source: Source, cursor: Cursor, clock: Clock) -> None:
+        self._source = source
+        self._cursor = cursor
+        self._clock = clock
+        self._gap_from = cursor.reached
+        self._saved_at: datetime | None = None
+        self.alive_at: datetime | None = None
+
+    def reached(self, at: datetime) -> Iterator[Event]:
+        cursor, now = self._cursor, self._clock()
+        self.alive_at = now
+        # Events that are sent again, or wrongly dated, never move the cursor.
+        if at <= now + CLOCK_SKEW and (cursor.reached is None or at > cursor.reached):
+            cursor.reached = at
+            if self._gap_from:
+                yield from self._close_gap(self._gap_from, at)
+        if self._saved_at is None or abs(now - self._saved_at) >= POSITION_EVERY:
+            yield from self.position()
+
+    def failed(self, reason: str) -> Iterator[Event]:
+        cursor, now = self._cursor, self._clock()
+        self._gap_from = self._gap_from or cursor.reached or now
+        cursor.outage = cursor.outage or reason
+        yield self._gap(self._gap_from, now, cursor.outage)
+        yield from self.position()
+
+    def position(self) -> Iterator[Position]:
+        if at := self.alive_at or self._cursor.reached:
+            self._saved_at = self._clock()
+            yield Position(source=self._source.name, at=at, cursor=self._cursor.encode())
+
+    def _close_gap(self, start: datetime, end: datetime) -> Iterator[Gap]:
+        reason, self._cursor.outage, self._gap_from = self._cursor.outage, None, None
+        if not (self._source.resumes and end - start <= RECOVERED_WITHIN):
+            yield self._gap(start, end, reason or NOT_RUNNING)
+        elif reason:
+            yield self._gap(start, end, f"{reason}; its posts were recovered")
+
+    def _gap(self, start: datetime, end: datetime, reason: str) -> Gap:
+        return Gap(source=self._source.name, started_at=start, ended_at=max(start, end), reason=reason)
