@@ -1,30 +1,30 @@
 """The difficulty stage: flags the hard terms in each reaction's concept name and phrase."""
 
-import re
 from typing import TYPE_CHECKING
 
 from ..records import Document
+from .terms import HardWords
 
 if TYPE_CHECKING:
     from ...config import Settings
 
-_WORD = re.compile(r"[^\W\d_]{4,}")
-
 
 class DifficultyStage:
-    """A word is hard when it is rare in general English."""
+    """Sets `hard_terms` (lower-case words, the concept's first) and `difficult` on every reaction."""
 
     def __init__(self, settings: "Settings") -> None:
-        from wordfreq import get_frequency_dict
-
-        self._common = {word for word, share in get_frequency_dict("en", "small").items() if share > 2e-6}
-        self.versions = {"difficulty": "frequency"}
+        self._words = HardWords(settings.models)
+        self.versions = {"difficulty": self._words.version}
 
     def __call__(self, documents: list[Document]) -> list[Document]:
         for document in documents:
             for reaction in document.reactions:
-                words = _WORD.findall(f"{reaction.concept or ''} {reaction.text}".lower())
-                reaction.hard_terms = [word for word in dict.fromkeys(words) if word not in self._common]
-                reaction.difficult = bool(reaction.hard_terms)
+                terms = self._words.find(f"{reaction.concept or ''} {reaction.text}")
+                if terms:
+                    # A poster who names a medicine knows it, as in "zoloft headache".
+                    named = {word for drug in document.drugs for word in drug.text.lower().split()}
+                    terms = [term for term in terms if term not in named]
+                reaction.hard_terms = terms
+                reaction.difficult = bool(terms)
             document.versions = document.versions | self.versions
         return documents

@@ -1,0 +1,69 @@
+"""Counts people, not posts: someone who posts ten times is one person."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Integer, Row, Select, Table, cast, func, select
+
+from ..store.tables import findings, post_drugs
+from .wording import MIN_PEOPLE
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The posts to sum up. Both days are included, and an undated post is in no period."""
+
+    drug: str
+    since: date | None
+    until: date | None
+    dataset: str | None
+
+    def of(self, table: Table) -> list[ColumnElement[bool]]:
+        conditions = [table.c.drug == self.drug]
+        if self.since:
+            conditions.append(table.c.day >= self.since)
+        if self.until:
+            conditions.append(table.c.day <= self.until)
+        if self.dataset is not None:
+            conditions.append(table.c.dataset == self.dataset)
+        return conditions
+
+
+def has_posts(connection: Connection, drug: str) -> bool:
+    return connection.scalar(select(post_drugs.c.drug).where(post_drugs.c.drug == drug).limit(1)) is not None
+
+
+def count_posters(connection: Connection, scope: Scope) -> Row[Any]:
+    posted = post_drugs.c
+    query: Select[Any] = select(
+        _people(post_drugs).label("people"),
+        func.min(posted.day).label("first"),
+        func.max(posted.day).label("last"),
+        func.count().filter(posted.author.is_(None)).label("nameless"),
+        func.count().filter(posted.dataset == "demo").label("invented"),
+    )
+    return connection.execute(query.where(*scope.of(post_drugs))).one()
+
+
+def count_effects(connection: Connection, scope: Scope) -> list[Row[Any]]:
+    """The concepts that enough people reported, most people first."""
+    found = findings.c
+    query = (
+        select(
+            found.concept_id,
+            func.min(found.concept).label("concept"),
+            _people(findings).label("people"),
+            # One hospital stay makes a finding serious, but not its concept.
+            func.min(cast(found.serious, Integer)).label("always_serious"),
+        )
+        .where(found.counted, found.concept_id.is_not(None), *scope.of(findings))
+        .group_by(found.concept_id)
+        .having(_people(findings) >= MIN_PEOPLE)
+    )
+    return sorted(connection.execute(query), key=lambda row: (-row.people, row.concept))
+
+
+def _people(table: Table) -> ColumnElement[int]:
+    """Without an author, copies of one text count as one person."""
+    return func.count(func.coalesce(table.c.author, table.c.wording).distinct())
