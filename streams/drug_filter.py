@@ -19,7 +19,10 @@ RELOAD_CHECK_S = 1.0
 class DrugFilter:
     """Raises UserError if the watchlist is unusable at the start. A later bad edit is logged and ignored."""
 
-    def __init__(self, watchlist: Path, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, watchlist: Path, clock: Callable[[], float] = time.monotonic, *, models: Path | None = None
+    ) -> None:
+        self._models = models
         self._path = watchlist
         self._clock = clock
         self._next_check = clock() + RELOAD_CHECK_S
@@ -42,7 +45,7 @@ class DrugFilter:
         return bool(document.drugs) and any(watches(mention.name) for mention in document.drugs)
 
     def _load(self) -> None:
-        self.finder = DrugFinder(load_watchlist(self._path))
+        self.finder = DrugFinder(load_watchlist(self._path), self._models)
         self._version = self.finder.version
         self._resolve = lru_cache(maxsize=4096)(self.finder.resolve)
 

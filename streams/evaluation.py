@@ -73,7 +73,7 @@ def evaluate(
             read_at.append(time.perf_counter())
             yield Post(id=str(number), text=post.text, drug=post.drug)
 
-    intake = Intake(DrugFilter(Path(os.devnull)), Keys(os.urandom(32)))
+    intake = Intake(DrugFilter(Path(os.devnull), models=settings.models), Keys(os.urandom(32)))
     runner = Runner(settings.model_copy(update={"workers": 1}), intake, recorder, stages=lambda: loaded)
     totals = runner.run(events())
     seconds = time.perf_counter() - read_at[0]

@@ -10,6 +10,7 @@ from ..networks.pieces import WORD, Pieces
 MAX_PIECES = 48
 _SHORTEST_MENDED = 5
 _LIKENESS = 80
+_MOST_GLUED, _LONGEST_GLUED = 3, 14
 
 
 def plain_words(phrase: str, pieces: Pieces) -> list[str]:
@@ -17,7 +18,7 @@ def plain_words(phrase: str, pieces: Pieces) -> list[str]:
 
 
 class PhraseEncoder:
-    """Turns a phrase into piece ids. `known` are the words of the phrases that the model learned from."""
+    """Turns a phrase into piece ids. `known` are the well-spelled words that the model learned from."""
 
     def __init__(self, pieces: Pieces, known: Iterable[str] = ()) -> None:
         self._pieces, self._known = pieces, set(known)
@@ -37,4 +38,15 @@ class PhraseEncoder:
             choices = self._by_initial.get(word[0], [])
             if best := process.extractOne(word, choices, scorer=fuzz.ratio, score_cutoff=_LIKENESS):
                 word = best[0]
+            elif parts := self._unglued(word, _MOST_GLUED):
+                return tuple(piece for part in parts for piece in self._pieces.of_word(part))
         return self._pieces.of_word(word) if word else ()
+
+    def _unglued(self, letters: str, most: int) -> list[str]:
+        """The known words of a hashtag such as "pinsandneedles", longest first; none if it has others."""
+        if letters in self._known:
+            return [letters]
+        for cut in range(min(len(letters) - 2, _LONGEST_GLUED), 1, -1) if most > 1 else ():
+            if letters[:cut] in self._known and (rest := self._unglued(letters[cut:], most - 1)):
+                return [letters[:cut], *rest]
+        return []

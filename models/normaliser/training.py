@@ -42,7 +42,8 @@ def train_normaliser(data: Path, output: Path, run: Run, extra: Sequence[Path] =
     syllabus, pieces = Syllabus(data), load_pieces(model_folder("pieces", output))
     student, fragments, targets = learn_vocabulary(syllabus, pieces, run)
     written, tuning = syllabus.corpora(extra)
-    phrases = [*written, *syllabus.vocabulary()]
+    vocabulary = syllabus.vocabulary()
+    phrases = [*written, *vocabulary]
     targets = torch.cat([student.teacher_vectors([phrase.text for phrase in written]), targets])
     checks = [
         (post.text[gold.start : gold.end], gold.acceptable) for post in tuning for gold in post.reported
@@ -54,7 +55,7 @@ def train_normaliser(data: Path, output: Path, run: Run, extra: Sequence[Path] =
         return f"(accuracy on tuning phrases {np.mean(right):.3f})"
 
     student.learn("normaliser", phrases, targets, fragments=fragments, epochs=4, peak=1e-3, describe=describe)
-    words = {word for phrase in phrases for word in plain_words(phrase.text, pieces) if len(word) > 3}
+    words = {word for phrase in vocabulary for word in plain_words(phrase.text, pieces) if len(word) > 1}
     folder = output / "normaliser"
     save(
         student,

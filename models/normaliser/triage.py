@@ -15,8 +15,8 @@ _POSSIBLY = 0.25  # a serious concept this likely is worth a reviewer's look, ev
 _REACH = 200
 _SENTENCE_END = re.compile(r"[.!?\n]+(?!\d)")
 _COMPLAINT = re.compile(
-    r"\b(?:too (?:much|fast|quickly|thin|skinny)|unwanted|unintended|unintentional\w*|underweight|malnourish\w+"
-    r"|scar(?:y|ed|ing)|worr(?:y|ied|ying)|concern\w*|dangerous\w*|unhealthy|forc(?:e|ing) myself"
+    r"\b(?:too (?:much|fast|quickly|thin|skinny)|unwanted|unintended|unintentional\w*|underweight"
+    r"|malnourish\w+|scar(?:y|ed|ing)|worr(?:y|ied|ying)|concern\w*|dangerous\w*|unhealthy|forc(?:e|ing) myself"
     r"|(?:can['’]?t|cannot|unable to|barely|hardly) (?:\w+ )?(?:eat|function|stay awake|wake)"
     r"|next (?:day|morning)|all day|groggy|hangover|hungover|at work|driving)\b",
     re.I,

@@ -27,9 +27,13 @@ _WORDS: dict[Tag, str] = {
 }
 _TOPIC = re.compile(r"\b(?:" + "|".join(f"(?P<{tag}>{words})" for tag, words in _WORDS.items()) + r")\b")
 # Every phrase above holds one of these, and looking for them spares most posts the slow pattern.
-_STEMS = AhoCorasick(
-    ["with-d", "withd", "w/d", "turkey", "zap", "taper", "wean", "discont", "detox", "ng off", "came off", "work", "help", "effect", "anything", "a thing", "much", "shit", "jack", "touch", "respond", "difference", "useless", "nothing", "pooped", "failed", "overdos", "od'", "od’", "oded", "oding", "od on", "snort", "abus", "misus", "recreat", "high", "too many", "double", "accident", "whole", "entire", "preg", "breast", "trimester", "miscarr", "ttc", "unborn", "conceiv", "nursing", "expecting", "birth"]
+_STEM_LIST = (
+    "with-d|withd|w/d|turkey|zap|taper|wean|discont|detox|ng off|came off|work|help|effect|anything|a thing"
+    "|much|shit|jack|touch|respond|difference|useless|nothing|pooped|failed|overdos|od'|od’|oded|oding|od on"
+    "|snort|abus|misus|recreat|high|too many|double|accident|whole|entire|preg|breast|trimester|miscarr"
+    "|ttc|unborn|conceiv|nursing|expecting|birth"
 )
+_STEMS = AhoCorasick(_STEM_LIST.split("|"))
 _DENIED = re.compile(rf"\b(?:no|zero|without|{_NOT})(?: (?:any|have|had|been|get|got|an?|even))* $")
 
 

@@ -35,7 +35,7 @@ def test_every_preferred_term_is_reached_by_its_name(normaliser):
 
 def test_near_twins_are_one_concept(normaliser):
     assert set(concepts(normaliser, "drug withdrawal syndrome", "withdrawal syndrome", "withdrawals")) == {
-        "Withdrawal syndrome"
+        "Drug withdrawal syndrome"
     }
 
 
