@@ -5,7 +5,7 @@ import typer
 from .app import Db, Json, app
 from .output import print_json
 
-database = typer.Typer(help="Look after the database's schema.", no_args_is_help=True)
+database = typer.Typer(help="Look after the database.", no_args_is_help=True)
 app.add_typer(database, name="db")
 
 
@@ -35,3 +35,18 @@ def version(db: Db = None, json: Json = False) -> None:
         print_json({"database": store.name, "schema": current, "latest": latest})
     else:
         print(f"{store.name} has {f'schema {current}' if current else 'no schema'}; the latest is {latest}.")
+
+
+@database.command()
+def expire(db: Db = None, json: Json = False) -> None:
+    """Remove text older than `retention_days` and keep the counts. Running commands do this hourly."""
+    from ...config import load_settings
+    from ..store import open_store, retention
+
+    with open_store(load_settings(db=db), create=False) as store:
+        expired = retention.expire(store)
+        store.scrub(rebuild=bool(expired.posts or expired.dead_letters))
+    if json:
+        print_json(expired)
+    else:
+        print(f"Removed the text of {expired.posts:,} posts, and {expired.dead_letters:,} dead letters.")

@@ -1,7 +1,7 @@
 """`sidestream export`"""
 
 import sys
-from contextlib import nullcontext
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,25 +10,64 @@ import typer
 from ...config import UserError
 from .app import Db, app
 
+_Format = Literal["csv", "xlsx", "jsonl", "labelled"]
+_BY_SUFFIX: dict[str, _Format] = {".csv": "csv", ".xlsx": "xlsx"}
+_DAY = ["%Y-%m-%d"]
+
 
 @app.command()
 def export(
-    format: Annotated[Literal["jsonl"], typer.Option(help="The file format.")] = "jsonl",
+    format: Annotated[
+        _Format | None,
+        typer.Option(help="By default the output's, or jsonl. `labelled` is reviewed posts, for training."),
+    ] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here, not to stdout.")] = None,
+    drug: Annotated[str | None, typer.Option(metavar="NAME", help="This drug, under any name.")] = None,
+    brand: Annotated[str | None, typer.Option(metavar="NAME", help="Only where this brand is named.")] = None,
+    concept: Annotated[str | None, typer.Option(metavar="NAME|ID", help="This reaction.")] = None,
+    since: Annotated[
+        datetime | None, typer.Option(formats=_DAY, metavar="DAY", help="From this day.")
+    ] = None,
+    until: Annotated[datetime | None, typer.Option(formats=_DAY, metavar="DAY", help="To its end.")] = None,
+    review: Annotated[
+        Literal["open", "unreviewed", "reopened", "confirmed", "rejected", "muted"] | None,
+        typer.Option(help="This review state. Rejected and muted rows appear only when asked for."),
+    ] = None,
+    serious: Annotated[bool, typer.Option("--serious", help="Only serious events.")] = False,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help="This platform.")] = None,
+    dataset: Annotated[str | None, typer.Option(metavar="NAME", help="This named archive.")] = None,
     db: Db = None,
 ) -> None:
     """Write a row for each reported reaction and suspect drug."""
-    import msgspec
-
     from ...config import load_settings
+    from .. import exports
+    from ..review.filters import Filter
+    from ..review.names import Names
     from ..store import open_store
-    from ..store.reports import line_listing, stream
 
-    with open_store(load_settings(db=db), create=False) as store, store.read() as connection:
+    format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
+    if format == "xlsx" and output is None and sys.stdout.isatty():
+        raise UserError("a workbook cannot be shown in a terminal; give --output FILE")
+    where = Filter(
+        drug=drug,
+        brand=brand,
+        concept=concept,
+        since=since.date() if since else None,
+        until=until.date() if until else None,
+        review=review,
+        serious=serious,
+        source=source,
+        dataset=dataset,
+    )
+    with open_store(load_settings(db=db), create=False) as store:
+        pieces = exports.export(store, format, where.resolved(Names(store)), bom=output is not None)
+        if output is None:
+            sys.stdout.buffer.writelines(pieces)
+            return
         try:
-            destination = output.open("wb") if output else nullcontext(sys.stdout.buffer)
+            if store.file and output.exists() and output.samefile(store.file):
+                raise UserError(f"{output} is the database itself; give --output another file")
+            with output.open("wb") as file:
+                file.writelines(pieces)
         except OSError as error:
             raise UserError(f"cannot write {output}: {error.strerror}") from None
-        with destination as file:
-            for row in stream(connection, line_listing()):
-                file.write(msgspec.json.encode(row) + b"\n")

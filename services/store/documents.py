@@ -9,10 +9,10 @@ from sqlalchemy import Connection, RowMapping, Table, delete, insert, select, up
 
 from ...models import Document, DrugMention, Post, Reaction
 from ...streams.identity import Keys
-from .days import Day
+from .days import UNDATED, Day
 from .engines import chunks, upsert
 from .rows import Values, counting_values, drug_rows, finding_rows, model_set_id, post_row
-from .tables import decisions, findings, model_sets, post_drugs, posts
+from .tables import decisions, findings, model_sets, muted_authors, post_drugs, posts
 
 _SHARED = ("source", "dataset", "day", "author", "thread", "wording")
 
@@ -63,7 +63,7 @@ def rewrite_results(connection: Connection, documents: Sequence[Document], now: 
 
 def load_documents(connection: Connection, keys: Sequence[str]) -> list[Document]:
     """The stored posts among `keys`, in order, as reviewed. Words that are no longer kept are empty."""
-    rows = _by_post(connection, findings, keys)
+    rows = by_post(connection, findings, keys)
     versions = {row.id: row.versions for row in connection.execute(select(model_sets))}
     stored = {
         row["key"]: row
@@ -71,7 +71,7 @@ def load_documents(connection: Connection, keys: Sequence[str]) -> list[Document
         for row in connection.execute(select(posts).where(posts.c.key.in_(chunk))).mappings()
     }
     # Without the text, the drugs are known but not where they stood.
-    named = _by_post(connection, post_drugs, [key for key, row in stored.items() if row["mentions"] is None])
+    named = by_post(connection, post_drugs, [key for key, row in stored.items() if row["mentions"] is None])
     documents = []
     for key in filter(stored.__contains__, keys):
         row = stored[key]
@@ -94,9 +94,21 @@ def load_documents(connection: Connection, keys: Sequence[str]) -> list[Document
 
 
 def days_of(connection: Connection, keys: Collection[str]) -> set[Day]:
-    dated = select(posts.c.dataset, posts.c.source, posts.c.day).where(posts.c.day.is_not(None))
+    query = select(posts.c.dataset, posts.c.source, posts.c.day)
     return {
-        Day(*row) for chunk in chunks(keys) for row in connection.execute(dated.where(posts.c.key.in_(chunk)))
+        Day(dataset, source, day or UNDATED)
+        for chunk in chunks(keys)
+        for dataset, source, day in connection.execute(query.where(posts.c.key.in_(chunk)))
+    }
+
+
+def muted_among(connection: Connection, authors: Collection[str | None]) -> set[str]:
+    """Those of the authors whose posts are stored but never counted."""
+    author = muted_authors.c.author
+    return {
+        muted
+        for chunk in chunks(filter(None, authors))
+        for muted in connection.scalars(select(author).where(author.in_(chunk)))
     }
 
 
@@ -110,18 +122,22 @@ def _write_results(
     for chunk in chunks(replaced):
         for table in (findings, post_drugs):
             connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
-    decided = _by_post(connection, decisions, replaced)
+    decided = by_post(connection, decisions, replaced)
     pairs = list(zip(documents, shared, strict=True))
-    _insert(connection, post_drugs, [row for d, values in pairs for row in drug_rows(d, values)])
-    _insert(
-        connection, findings, [row for d, values in pairs for row in finding_rows(d, values, decided[d.key])]
-    )
+    named = [row for d, values in pairs for row in drug_rows(d, values, decided[d.key])]
+    found = [row for d, values in pairs for row in finding_rows(d, values, decided[d.key])]
+    if muted := muted_among(connection, {values["author"] for values in shared}):
+        unheard = {"in_trends": False, "counted": False, "review": "muted"}
+        named = [{**row, "in_trends": False} if row["author"] in muted else row for row in named]
+        found = [{**row, **unheard} if row["author"] in muted else row for row in found]
+    _insert(connection, post_drugs, named)
+    _insert(connection, findings, found)
     used = {model_set_id(document.versions): document.versions for document in documents}
     new_sets = [
         {"id": name, "versions": dict(sorted(used[name].items())), "first_used_at": now} for name in used
     ]
     upsert(connection, model_sets, new_sets)
-    return {Day(values["dataset"], values["source"], values["day"]) for values in shared if values["day"]}
+    return {Day(values["dataset"], values["source"], values["day"] or UNDATED) for values in shared}
 
 
 def _insert(connection: Connection, table: Table, rows: list[Values]) -> None:
@@ -129,7 +145,7 @@ def _insert(connection: Connection, table: Table, rows: list[Values]) -> None:
         connection.execute(insert(table), rows)
 
 
-def _by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict[str, list[RowMapping]]:
+def by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict[str, list[RowMapping]]:
     grouped: dict[str, list[RowMapping]] = defaultdict(list)
     for chunk in chunks(keys):
         query = select(table).where(table.c.post_key.in_(chunk)).order_by(*table.primary_key)

@@ -105,7 +105,7 @@ def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:
     for chunk in chunks(keys):
         for table in _tables_with("post_key"):
             if table.info.get("outlives_post"):
-                _empty_personal_columns(connection, table, chunk)
+                _empty(connection, table, chunk, "personal", "finding")
             else:
                 connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
         connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
@@ -116,8 +116,9 @@ def expire_posts(connection: Connection, keys: Collection[str]) -> None:
     """Empty the posts' words, links and ids in every table, and keep what is counted."""
     for chunk in chunks(keys):
         for table in _tables_with("post_key"):
-            _empty_personal_columns(connection, table, chunk)
-        connection.execute(update(posts).where(posts.c.key.in_(chunk)).values(expired=True, **_blanks(posts)))
+            _empty(connection, table, chunk, "personal")
+        blanks = _blanks(posts, "personal")
+        connection.execute(update(posts).where(posts.c.key.in_(chunk)).values(expired=True, **blanks))
 
 
 def has_demo_posts(connection: Connection) -> bool:
@@ -146,10 +147,10 @@ def _tables_with(column: str) -> list[Table]:
     return [table for table in reversed(metadata.sorted_tables) if column in table.c]
 
 
-def _blanks(table: Table) -> dict[str, None]:
-    return {column.name: None for column in table.c if column.info.get("personal")}
+def _blanks(table: Table, *marks: str) -> dict[str, None]:
+    return {column.name: None for column in table.c if any(map(column.info.get, marks))}
 
 
-def _empty_personal_columns(connection: Connection, table: Table, keys: list[str]) -> None:
-    if blanks := _blanks(table):
+def _empty(connection: Connection, table: Table, keys: list[str], *marks: str) -> None:
+    if blanks := _blanks(table, *marks):
         connection.execute(update(table).where(table.c.post_key.in_(keys)).values(blanks))

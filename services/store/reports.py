@@ -12,7 +12,7 @@ _ROWS_A_FETCH = 1000
 _RECENT_RUNS = 5
 
 
-def line_listing() -> Select[Any]:
+def line_listing(*, counted: bool = True) -> Select[Any]:
     """A row for each reported reaction and suspect drug, oldest first. Narrow it with `where`."""
     found = findings.c
     return (
@@ -31,7 +31,7 @@ def line_listing() -> Select[Any]:
         )
         .join_from(findings, posts, posts.c.key == found.post_key)
         .join(model_sets, model_sets.c.id == posts.c.model_set)
-        .where(found.counted)
+        .where(found.counted == counted)
         .order_by(found.created_at.nulls_last(), *findings.primary_key)
     )
 

@@ -62,9 +62,17 @@ def post_row(document: Document, shared: Values, stored_at: datetime) -> Values:
     return row
 
 
-def drug_rows(document: Document, shared: Values) -> list[Values]:
+def drug_rows(document: Document, shared: Values, decisions: Sequence[RowMapping] = ()) -> list[Values]:
     brands = _brands(document)
     assumed = [document.assumed_drug] if document.assumed_drug and document.assumed_drug not in brands else []
+    # A post that a reviewer has linked to a drug is part of that drug's volume.
+    vouched = [
+        drug
+        for decision in decisions
+        if decision["verdict"] == "confirmed" and not decision["reopened"]
+        for drug in decision["drugs"]
+    ]
+    sure = {*brands, *vouched, *(assumed if document.post.drug_confirmed else ())}
     return [
         {
             **shared,
@@ -72,9 +80,9 @@ def drug_rows(document: Document, shared: Values) -> list[Values]:
             "drug": drug,
             "brand": brands.get(drug),
             "assumed": drug not in brands,
-            "in_trends": shared["day"] is not None and (drug in brands or document.post.drug_confirmed),
+            "in_trends": shared["day"] is not None and drug in sure,
         }
-        for drug in [*brands, *assumed]
+        for drug in dict.fromkeys([*brands, *assumed, *vouched])
     ]
 
 
@@ -140,6 +148,9 @@ def _reviewed(document: Document, decisions: Sequence[RowMapping]) -> list[tuple
             changes.update(status="reported", cue=None)
         if set(decision["drugs"]) != set(reaction.drugs):
             changes["attribution"] = "named" if decision["drugs"] else "none"
+        if decision["concept_id"] != reaction.concept_id:
+            chances = {candidate.concept_id: candidate.confidence for candidate in reaction.candidates}
+            changes["confidence"] = chances.get(decision["concept_id"], 0.0)
         text = document.post.text[start:end]
         decided.append((replace(reaction, text=text, **changes), decision["verdict"]))
     return [(reaction, state) for reaction in undecided] + decided

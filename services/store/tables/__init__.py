@@ -5,22 +5,54 @@ the table is marked OUTLIVES_POST. Rows with a `dataset` of `demo` go when the f
 """
 
 from .base import metadata
+from .labels import label_drugs, label_effects, label_sources
 from .operations import dead_letters, gaps, properties, runs, sources
+from .people import audit, case_details, dossier_posts, dossiers, muted_authors, tokens, users
 from .posts import changed_days, findings, model_sets, post_drugs, posts, tombstones
 from .review import decisions
+from .signals import (
+    alert_posts,
+    alerts,
+    daily_counts,
+    daily_models,
+    daily_volumes,
+    drug_totals,
+    pair_totals,
+    rises,
+    unjudged_days,
+)
 
 __all__ = [
+    "alert_posts",
+    "alerts",
+    "audit",
+    "case_details",
     "changed_days",
+    "daily_counts",
+    "daily_models",
+    "daily_volumes",
     "dead_letters",
     "decisions",
+    "dossier_posts",
+    "dossiers",
+    "drug_totals",
     "findings",
     "gaps",
+    "label_drugs",
+    "label_effects",
+    "label_sources",
     "metadata",
     "model_sets",
+    "muted_authors",
+    "pair_totals",
     "post_drugs",
     "posts",
     "properties",
+    "rises",
     "runs",
     "sources",
+    "tokens",
     "tombstones",
+    "unjudged_days",
+    "users",
 ]

@@ -17,6 +17,8 @@ Json = JSON(none_as_null=True)
 
 PERSONAL = {"personal": True}
 """The `info` of a column that holds a post's words, link or id. It must allow NULL."""
+FINDING = {"finding": True}
+"""The `info` of a copy of a finding, which survives retention but not its post's erasure."""
 OUTLIVES_POST = {"outlives_post": True}
 """The `info` of a table whose rows stay when their post is erased, without their personal columns."""
 

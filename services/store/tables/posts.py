@@ -72,8 +72,8 @@ findings = Table(
     Column("brand", Text),
     Column("attribution", Text, nullable=False),
     Column("status", Text, nullable=False),
-    Column("review", Text, nullable=False),  # unreviewed, reopened, confirmed or rejected
-    Column("counted", Boolean, nullable=False),  # reported, and not rejected
+    Column("review", Text, nullable=False),  # unreviewed, reopened, confirmed, rejected or muted
+    Column("counted", Boolean, nullable=False),  # reported, and neither rejected nor muted
     Column("in_trends", Boolean, nullable=False),  # counted, dated, and not an unconfirmed assumption
     Column("concept_id", Text),
     Column("concept", Text),
@@ -89,7 +89,9 @@ findings = Table(
     Column("candidates", Json, nullable=False),
     Index(None, "drug", "concept_id", "counted", "created_at"),  # a drug's and a pair's pages
     Index(None, "concept_id", "counted", "created_at"),  # a concept across drugs
-    Index(None, "counted", "review", "serious", "created_at"),  # the review queue
+    Index(None, "counted", "review", "serious", "created_at"),  # what has been reviewed
+    Index(None, "counted", "serious", "created_at", "post_key"),  # the review queue
+    Index(None, "drug", "counted", "serious", "created_at", "post_key"),  # and one drug's
     Index(None, "dataset", "source", "day"),  # recounting a changed day
 )
 

@@ -1,0 +1,61 @@
+"""`sidestream forget`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ...config import UserError
+from .app import Db, Json, app
+from .output import print_json, printable, warn
+
+
+@app.command()
+def forget(
+    author: Annotated[
+        str | None, typer.Option(metavar="A", help="An account as its source names it, or its pseudonym.")
+    ] = None,
+    post: Annotated[str | None, typer.Option(metavar="ID", help="A post's id, or its key.")] = None,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help="Only on this platform.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Erase an author's posts, or one post, for good. A later replay does not bring them back."""
+    from ...config import load_settings
+    from ..review import forgetting
+    from ..review.audit import local_actor
+    from ..store import open_store
+
+    if (author is None) == (post is None):
+        raise UserError("give either --author or --post")
+    with open_store(load_settings(db=db), create=False) as store:
+        if author is not None:
+            target = forgetting.find_author(store, author, source)
+        else:
+            target = forgetting.find_post(store, post or "", source)
+        if not yes:
+            found = [
+                f"{count:,} from {name or 'no source'}" for name, count in target.posts_by_source.items()
+            ]
+            _confirm(
+                f"posts ({', '.join(found) or 'none stored'}) and dead letters ({target.dead_letters:,})"
+            )
+        erased = forgetting.forget(store, target, local_actor())
+    if json:
+        print_json({"posts": erased.posts, "dead_letters": erased.dead_letters, "scrubbed": erased.scrubbed})
+    else:
+        print(f"Erased for good. Posts: {erased.posts:,}. Dead letters: {erased.dead_letters:,}.")
+    if author and not erased.posts:
+        warn(
+            "No stored post had that author. A Bluesky account is named by its DID, and one on X by its number."
+        )
+    if not erased.scrubbed:
+        warn("Another process is reading the database, so its file may hold a copy; run this again after it.")
+        raise typer.Exit(1)
+
+
+def _confirm(what: str) -> None:
+    if not sys.stdin.isatty():
+        raise UserError(f"this would erase {what}; add --yes to do it")
+    typer.confirm(printable(f"Erase {what}, for good?"), abort=True, err=True)

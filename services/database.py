@@ -1,0 +1,109 @@
+"""The Python API to a sidestream database."""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Self
+
+from ..config import load_settings
+from .exports import Format, export
+from .review import alerts, audit, decisions, figures, forgetting, queue
+from .review.changes import Decision
+from .review.filters import Filter
+from .review.names import Names
+from .review.posts import StoredPost
+from .signals.alerts import IS_OPEN, Alert, read_alerts
+from .signals.job import detect
+from .store import open_store
+from .summaries import Summary, summarise
+
+
+class Database:
+    """What the page and the commands do, from Python. Every method raises UserError for bad input.
+
+    `url` is a SQLAlchemy URL, by default the `db` setting. The database must exist.
+
+    >>> with Database("sqlite:///sidestream.db") as database:
+    ...     for alert in database.alerts():
+    ...         print(alert.title, alert.observed)
+    """
+
+    def __init__(self, url: str | None = None) -> None:
+        self._store = open_store(load_settings(db=url), create=False)
+        self._names = Names(self._store)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def alerts(self, *, everything: bool = False) -> list[Alert]:
+        """The open alerts, or all ever raised, newest evidence first."""
+        detect(self._store)
+        with self._store.read() as connection:
+            return read_alerts(connection, *([] if everything else [IS_OPEN]))
+
+    def evidence(self, alert: Alert, limit: int = 1000) -> list[StoredPost]:
+        """The posts behind an alert, oldest first."""
+        with self._store.read() as connection:
+            return [item.post for item in alerts.read_evidence(connection, alert.id, limit=limit).items]
+
+    def reaction(self, concept: str, drug: str | None = None, *, days: int = 90) -> figures.PairReport:
+        """A reaction's totals, trend and disproportionality, with one drug or with all.
+
+        >>> database.reaction("Dizziness", "Zoloft").total.people
+        """
+        detect(self._store)
+        drug = self._names.generic(drug) if drug else None
+        with self._store.read() as connection:
+            return figures.read_pair(connection, self._names, drug, concept, days=days)
+
+    def posts(self, where: Filter | None = None, *, search: str | None = None) -> Iterator[StoredPost]:
+        """Every post with a reaction that fits, in the review queue's order.
+
+        >>> next(database.posts(Filter(drug="Zoloft", review="open"))).text
+        """
+        where = (where or Filter()).resolved(self._names)
+        cursor = None
+        while True:
+            with self._store.read() as connection:
+                page = queue.list_posts(connection, where, search=search, cursor=cursor, limit=200)
+            yield from page.items
+            if not (cursor := page.next):
+                return
+
+    def decide(self, post: StoredPost, decision: Decision, *, reviewer: str) -> StoredPost:
+        """Record a decision, and return the post as it now is. Raises Conflict if it had changed.
+
+        >>> first = post.reactions[0]
+        >>> database.decide(post, Decision(version=post.version, start=first.start, end=first.end), reviewer="me")
+        """
+        return decisions.decide(self._store, self._names, post.key, decision, reviewer)
+
+    def summary(self, drug: str, *, since: date | None = None, until: date | None = None) -> Summary:
+        """The patient-facing summary."""
+        return summarise(self._store, drug, since=since, until=until)
+
+    def export(self, path: str | Path, format: Format, where: Filter | None = None) -> None:
+        """Write the line listing, or the reviewed posts as `labelled` data.
+
+        >>> database.export("listing.xlsx", "xlsx", Filter(serious=True))
+        """
+        pieces = export(self._store, format, (where or Filter()).resolved(self._names), bom=True)
+        with Path(path).open("wb") as file:
+            file.writelines(pieces)
+
+    def forget_author(self, author: str, source: str | None = None) -> int:
+        """Erase an author's posts for good, and return how many there were."""
+        return self._forget(forgetting.find_author(self._store, author, source))
+
+    def forget_post(self, post_id: str, source: str | None = None) -> int:
+        """Erase one post for good. An id that fits several posts is refused."""
+        return self._forget(forgetting.find_post(self._store, post_id, source))
+
+    def _forget(self, target: forgetting.Target) -> int:
+        return forgetting.forget(self._store, target, audit.local_actor()).posts

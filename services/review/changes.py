@@ -1,0 +1,70 @@
+"""What a reviewer may ask for. These are also the bodies of the API's requests."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from ...config.limits import MAX_POST_CHARACTERS
+from ...streams.screening import MAX_NAME_CHARACTERS, repair_text
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_CHARACTERS), AfterValidator(repair_text)
+]
+Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(repair_text)]
+
+Reason = Literal[
+    "not_a_reaction", "negated", "hypothetical", "indication", "benefit", "not_personal", "duplicate"
+]
+REASONS: dict[Reason, str] = {
+    "not_a_reaction": "Not a symptom or condition",
+    "negated": "The writer says it did not happen",
+    "hypothetical": "A question, fear or warning",
+    "indication": "Why the drug is taken, or there before",
+    "benefit": "The effect that was wanted",
+    "not_personal": "News, an advert or a joke",
+    "duplicate": "A report that is counted elsewhere",
+}
+
+
+class Change(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    version: str = Field(description="The post's `version` when the reviewer loaded it.")
+
+
+class Decision(Change):
+    """A verdict on a span. Confirming a span that is not yet a reaction adds one."""
+
+    start: int = Field(ge=0, le=MAX_POST_CHARACTERS)
+    end: int = Field(ge=1, le=MAX_POST_CHARACTERS)
+    verdict: Literal["confirmed", "rejected"] = "confirmed"
+    reason: Reason | None = Field(None, description="A rejection needs one.")
+    concept: Name | None = Field(None, description="Recode to this concept, by name or id.")
+    drugs: list[Name] | None = Field(None, max_length=20, description="Replace the suspect drugs.")
+    serious: bool | None = Field(None, description="By default it follows the concept.")
+    note: Note = ""
+
+
+class CaseDetails(Change):
+    """What the post says of the case, for a dossier. It replaces what was entered before."""
+
+    dose: Name = ""
+    onset: Name = ""
+    outcome: Name = ""
+
+
+class AlertDecision(BaseModel):
+    """Acknowledge, dismiss, escalate or reopen an alert."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    review: Literal["open", "acknowledged", "dismissed", "escalated"]
+    revision: int = Field(ge=0, lt=2**31, description="The alert's `revision` when the reviewer loaded it.")
+    reason: Note = Field("", description="A dismissal needs one.")
+
+
+class Muting(Change):
+    """Stop counting the post's author, or start again."""
+
+    muted: bool = True
+    note: Note = ""

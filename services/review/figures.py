@@ -1,0 +1,233 @@
+"""The figures behind the overview, a drug's page and a reaction's. They hold counts, and never a post."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+from sqlalchemy import Connection, Select, func, select
+
+from ..signals import totals, trends
+from ..signals.alerts import IS_OPEN, Alert, Kind, count_open, read_alerts
+from ..signals.coverage import warm_up
+from ..signals.disproportionality import Disproportionality, read_disproportionality
+from ..signals.groups import stored_groups
+from ..signals.series import ALL_DRUGS
+from ..store.labels import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
+from ..store.tables import alerts, changed_days, drug_totals, pair_totals, sources
+from .errors import NotFound
+from .names import Names
+
+T = TypeVar("T")
+
+SILENCE = timedelta(minutes=10)
+_SHOWN = 8
+
+
+class Page(Struct, Generic[T]):
+    items: list[T]
+    next: int | None
+    """The `offset` of the next page."""
+
+    @classmethod
+    def of(cls, items: list[T], offset: int, limit: int) -> "Page[T]":
+        """From up to `limit` + 1 items: the extra one says that there is a next page."""
+        return cls(items[:limit], offset + limit if len(items) > limit else None)
+
+
+class DrugTotal(Struct):
+    drug: str
+    posts: int
+    people: int
+
+
+class PairTotal(Struct, kw_only=True):
+    """A reaction's all-time counts with one drug, or with any if `drug` is null."""
+
+    drug: str | None = None
+    concept_id: str
+    concept: str
+    posts: int = 0
+    people: int = 0
+    serious: int = 0
+    label: LabelStatus = "unknown"
+    measures: Disproportionality | None = None
+
+
+class Source(Struct):
+    source: str
+    last_event_at: datetime
+    alive: bool
+
+
+class Overview(Struct, kw_only=True):
+    posts: int
+    latest_day: date | None
+    open_alerts: dict[Kind, int]
+    spikes: list[Alert]
+    serious: list[Alert]
+    drugs: list[DrugTotal]
+    reactions: list[PairTotal]
+    sources: list[Source]
+    warm_up: list[dict[str, Any]]
+    """The sources that cannot raise a spike yet, with `days_left`."""
+    labels: list[dict[str, Any]]
+    """The imported label data."""
+    recounting: bool
+    """Some changes are not in these counts yet."""
+
+
+class DrugReport(Struct, kw_only=True):
+    drug: str
+    posts: int
+    people: int
+    daily_people: dict[date, int]
+    reactions: Page[PairTotal]
+    alerts: list[Alert]
+
+
+class PairReport(Struct, kw_only=True):
+    total: PairTotal
+    trend: trends.Trend
+    label_source: str | None
+    label_date: date | None
+    members: dict[str, str]
+    """The concepts of a group, by id."""
+    alerts: list[Alert]
+
+
+def read_overview(connection: Connection) -> Overview:
+    now = datetime.now(UTC)
+    live = connection.execute(
+        select(sources.c.source, sources.c.last_event_at).order_by(sources.c.source)
+    ).all()
+    return Overview(
+        posts=_drug_total(connection, ALL_DRUGS, None).posts,
+        latest_day=trends.latest_day(connection),
+        open_alerts=count_open(connection),
+        spikes=read_alerts(connection, IS_OPEN, alerts.c.kind == "spike", limit=_SHOWN),
+        serious=read_alerts(connection, IS_OPEN, alerts.c.kind == "serious", limit=_SHOWN),
+        drugs=list_drugs(connection, limit=_SHOWN).items,
+        reactions=list_reactions(connection, limit=_SHOWN).items,
+        sources=[Source(name, at, now - at < SILENCE) for name, at in live],
+        warm_up=[waiting._asdict() for waiting in warm_up(connection)],
+        labels=read_label_sources(connection),
+        recounting=connection.scalar(select(changed_days.c.mark).limit(1)) is not None,
+    )
+
+
+def list_drugs(
+    connection: Connection, dataset: str | None = None, offset: int = 0, limit: int = 50
+) -> Page[DrugTotal]:
+    rows = connection.execute(totals.top_drugs(dataset).offset(offset).limit(limit + 1))
+    return Page.of([DrugTotal(*row) for row in rows], offset, limit)
+
+
+def list_reactions(
+    connection: Connection,
+    drug: str | None = None,
+    dataset: str | None = None,
+    offset: int = 0,
+    limit: int = 50,
+) -> Page[PairTotal]:
+    """One drug's reactions, or those of all drugs together, most people first."""
+    query = totals.top_pairs(dataset, drug) if drug else totals.top_concepts(dataset)
+    return Page.of(_measured(connection, query.offset(offset).limit(limit + 1), dataset), offset, limit)
+
+
+def list_suspects(
+    connection: Connection, concept_id: str, dataset: str | None, limit: int
+) -> list[PairTotal]:
+    """The drugs that a reaction is most reported with."""
+    query = totals.top_pairs(dataset).where(pair_totals.c.concept_id == concept_id)
+    return _measured(connection, query.limit(limit), dataset)
+
+
+def list_datasets(connection: Connection) -> list[str]:
+    names = select(drug_totals.c.dataset).where(drug_totals.c.drug == ALL_DRUGS)
+    return sorted(connection.scalars(names))
+
+
+def read_drug(
+    connection: Connection, drug: str, dataset: str | None = None, days: int = 90, offset: int = 0
+) -> DrugReport:
+    total = _drug_total(connection, drug, dataset)
+    return DrugReport(
+        drug=drug,
+        posts=total.posts,
+        people=total.people,
+        daily_people=trends.daily_people(connection, drug, dataset=dataset, days=days),
+        reactions=list_reactions(connection, drug, dataset, offset, 15),
+        alerts=_alerts(connection, dataset, IS_OPEN, alerts.c.drug == drug),
+    )
+
+
+def read_pair(
+    connection: Connection,
+    names: Names,
+    drug: str | None,
+    concept: str,
+    dataset: str | None = None,
+    days: int = 90,
+) -> PairReport:
+    """`concept` is a name, an id, or a group's id. No `drug` means all drugs."""
+    members = stored_groups(connection).get(concept, [])
+    if concept.startswith(GROUP_PREFIX) and not members:
+        raise NotFound("there is no such group of concepts")
+    concept_id = concept if members else names.concept_id(concept)
+    label = read_labels(connection, [(drug, concept_id)])[drug, concept_id]
+    total = pair_totals.c
+    sums = select(
+        *(func.coalesce(func.sum(column), 0) for column in (total.posts, total.people, total.serious))
+    )
+    sums = sums.where(total.drug == (drug or ALL_DRUGS), total.concept_id == concept_id)
+    posts, people, serious = connection.execute(
+        sums if dataset is None else sums.where(total.dataset == dataset)
+    ).one()
+    known = names.concepts.names
+    return PairReport(
+        total=PairTotal(
+            drug=drug,
+            concept_id=concept_id,
+            concept=known.get(concept_id, concept_id.removeprefix(GROUP_PREFIX)),
+            posts=posts,
+            people=people,
+            serious=serious,
+            label=label.status,
+            measures=read_measures(connection, drug, concept_id, dataset),
+        ),
+        trend=trends.read_trend(connection, drug, concept_id, dataset=dataset, days=days),
+        label_source=label.source,
+        label_date=label.dated,
+        members={member: known.get(member, member) for member in members},
+        alerts=_alerts(
+            connection, dataset, alerts.c.drug == (drug or ALL_DRUGS), alerts.c.concept_id == concept_id
+        ),
+    )
+
+
+def read_measures(
+    connection: Connection, drug: str | None, concept_id: str | None, dataset: str | None
+) -> Disproportionality | None:
+    """None unless there is one drug and one concept to compare with the others."""
+    if not drug or not concept_id or concept_id.startswith(GROUP_PREFIX):
+        return None
+    return read_disproportionality(connection, [(drug, concept_id)], dataset)[drug, concept_id]
+
+
+def _drug_total(connection: Connection, drug: str, dataset: str | None) -> DrugTotal:
+    rows = connection.execute(select(drug_totals).where(drug_totals.c.drug == drug)).all()
+    wanted = [row for row in rows if dataset in (None, row.dataset)]
+    return DrugTotal(drug, sum(row.posts for row in wanted), sum(row.people for row in wanted))
+
+
+def _measured(connection: Connection, query: Select[Any], dataset: str | None) -> list[PairTotal]:
+    found = [PairTotal(**row) for row in connection.execute(query).mappings()]
+    measures = read_disproportionality(connection, [(p.drug, p.concept_id) for p in found if p.drug], dataset)
+    for pair in found:
+        pair.measures = measures[pair.drug, pair.concept_id] if pair.drug else None
+    return found
+
+
+def _alerts(connection: Connection, dataset: str | None, *conditions: Any) -> list[Alert]:
+    within = [] if dataset is None else [alerts.c.dataset == dataset]
+    return read_alerts(connection, *conditions, *within, limit=_SHOWN)

@@ -1,0 +1,100 @@
+"""Narrowing the findings, for lists and exports alike."""
+
+from datetime import UTC, date, datetime, time
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from sqlalchemy import ColumnElement, FromClause, func
+
+from ...config import UserError
+from ...streams.screening import repair_text
+from ..store.labels import label_status
+from .names import Names
+
+Conditions = list[ColumnElement[bool]]
+
+
+class Filter(BaseModel):
+    """Which reactions are wanted. A field that is left out, or empty, does not narrow.
+
+    >>> Filter(drug="Zoloft", since="2026-03-01", review="confirmed").since
+    datetime.date(2026, 3, 1)
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    drug: str | None = Field(None, description="A drug, under any of its names.")
+    brand: str | None = Field(None, description="Only where this brand is named.")
+    concept: str | None = Field(None, description="A concept's name or id.")
+    since: date | None = Field(None, description="The first day, in UTC.")
+    until: date | None = Field(None, description="The last day, which is included.")
+    review: Literal["open", "unreviewed", "reopened", "confirmed", "rejected", "muted"] | None = Field(
+        None, description="`open` is unreviewed or reopened. Rejected and muted appear only when asked for."
+    )
+    serious: bool = False
+    unlabelled: bool = Field(False, description="Only what the drug's imported label does not list.")
+    source: str | None = None
+    dataset: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        tidy = {name: repair_text(v).strip() if isinstance(v, str) else v for name, v in given.items()}
+        return {name: value for name, value in tidy.items() if value != ""}
+
+    @property
+    def counted(self) -> bool:
+        return self.review not in ("rejected", "muted")
+
+    def resolved(self, names: Names) -> Self:
+        """With a generic name and a concept id, as the tables have them. Raises UserError for unknown ones."""
+        if self.since and self.until and self.since > self.until:
+            raise UserError(
+                f"the period starts on {self.since}, after its end on {self.until}; swap the two days"
+            )
+        drug, brand = self.drug and names.generic(self.drug), None
+        if self.brand:
+            generic, brand = names.brand(self.brand)
+            drug = drug or generic
+        concept = self.concept and names.concept_id(self.concept)
+        return self.model_copy(update={"drug": drug, "brand": brand, "concept": concept})
+
+    def indexed(self, table: FromClause) -> Conditions:
+        """The conditions on `findings` that its indexes answer."""
+        found = table.c
+        conditions = [found.serious == True] if self.serious else []  # noqa: E712
+        if self.drug:
+            conditions.append(found.drug == self.drug)
+        if self.concept:
+            conditions.append(found.concept_id == self.concept)
+        if self.since:
+            conditions.append(found.created_at >= datetime.combine(self.since, time.min, UTC))
+        if self.until:
+            conditions.append(found.created_at <= datetime.combine(self.until, time.max, UTC))
+        return conditions
+
+    def conditions(self, table: FromClause) -> Conditions:
+        """Every condition but `counted`."""
+        found = table.c
+        conditions = self.indexed(table)
+        if self.review == "open":
+            conditions.append(is_open(table))
+        elif self.review:
+            conditions.append(found.review == self.review)
+        if self.brand:
+            conditions.append(func.lower(found.brand) == self.brand)
+        if self.unlabelled:
+            conditions.append(is_unlabelled(table))
+        for name in ("source", "dataset"):
+            if wanted := getattr(self, name):
+                conditions.append(found[name] == wanted)
+        return conditions
+
+
+def is_open(table: FromClause) -> ColumnElement[bool]:
+    # Nearly every row is open. Saying it in the negative keeps the planner on an index that is in order.
+    return table.c.review.not_in(["confirmed", "rejected", "muted"])
+
+
+def is_unlabelled(table: FromClause) -> ColumnElement[bool]:
+    return label_status(table.c.drug, table.c.concept_id) == "unlabelled"

@@ -1,0 +1,5 @@
+"""The JSON API. The pages make their changes through it too."""
+
+from . import alerts, counts, models, posts
+
+ROUTERS = [counts.routes, alerts.routes, posts.routes, models.routes]

@@ -1,0 +1,69 @@
+"""Alerts and their dossiers."""
+
+from ...review import alerts
+from ...review.alerts import AlertReport, Dossier, Evidence, Reviewed, State
+from ...review.changes import AlertDecision
+from ...review.figures import Page
+from ...signals.alerts import Alert, Kind
+from ..accounts import User
+from ..parameters import Limit, Offset, Serial, Text
+from ..site import Reviewer, Shared, Viewer
+from .routing import Routes
+
+routes = Routes(tags=["Alerts"])
+
+
+def for_user(user: User, *found: Alert) -> None:
+    """A reviewer's reason may quote a post, so a viewer does not get it."""
+    if user.role != "reviewer":
+        for alert in found:
+            alert.reason = None
+
+
+@routes.json("GET", "/alerts")
+def list_alerts(
+    site: Shared,
+    user: Viewer,
+    state: State = "open",
+    kind: Kind | None = None,
+    offset: Offset = 0,
+    limit: Limit = 50,
+) -> Page[Alert]:
+    """Alerts, newest evidence first."""
+    with site.store.read() as connection:
+        page = alerts.list_alerts(connection, state, kind, offset, limit)
+    for_user(user, *page.items)
+    return page
+
+
+@routes.json("GET", "/alerts/{alert_id}")
+def get_alert(site: Shared, user: Viewer, alert_id: Text) -> AlertReport:
+    """An alert with its trend and disproportionality."""
+    with site.store.read() as connection:
+        report = alerts.read_report(connection, alerts.find_alert(connection, alert_id))
+    for_user(user, report.alert)
+    return report
+
+
+@routes.json("GET", "/alerts/{alert_id}/evidence")
+def list_evidence(
+    site: Shared, _: Reviewer, alert_id: Text, offset: Offset = 0, limit: Limit = 20
+) -> Page[Evidence]:
+    """The posts behind an alert, oldest first. For reviewers."""
+    with site.store.read() as connection:
+        return alerts.read_evidence(connection, alerts.find_alert(connection, alert_id).id, offset, limit)
+
+
+@routes.json("POST", "/alerts/{alert_id}/review")
+def review_alert(site: Shared, user: Reviewer, alert_id: Text, decision: AlertDecision) -> Reviewed:
+    """Acknowledge, dismiss, escalate or reopen an alert. Escalating makes a dossier. For reviewers."""
+    return alerts.decide_alert(site.store, alert_id, decision, user.name)
+
+
+@routes.json("GET", "/dossiers/{dossier_id}")
+def get_dossier(
+    site: Shared, _: Reviewer, dossier_id: Serial, offset: Offset = 0, limit: Limit = 100
+) -> Dossier:
+    """An alert's figures when it was escalated, with its evidence and decisions. For reviewers."""
+    with site.store.read() as connection:
+        return alerts.read_dossier(connection, dossier_id, offset, limit)

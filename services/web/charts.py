@@ -1,0 +1,69 @@
+"""The geometry of the charts. Positions across are percentages, so that a chart fits any width."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from ..signals.trends import Point
+
+_DATES_SHOWN = 7
+
+
+class Column(NamedTuple):
+    point: Point
+    left: float
+    bar: float
+    """Its height, in pixels."""
+
+
+class Chart:
+    """Days side by side, each with a bar, under a line of what was expected."""
+
+    def __init__(self, points: Sequence[Point], height: int, *, tight: bool = False) -> None:
+        highest = max((max(point.observed, point.expected or 0) for point in points), default=0)
+        step = _round_step(max(highest, 4) / 4)
+        self.top = max(highest, 3) if tight else step * math.ceil(max(highest, 4) / step)
+        self.height = height
+        self.width = 100 / max(len(points), 1)
+        self.columns = [
+            Column(point, round(index * self.width, 3), round(height * point.observed / self.top, 1))
+            for index, point in enumerate(points)
+        ]
+        self.levels = [(value, self._y(value)) for value in range(0, int(self.top) + 1, step)]
+
+    @property
+    def dates(self) -> list[Column]:
+        """The columns whose day is written under them."""
+        every = math.ceil(len(self.columns) / _DATES_SHOWN)
+        return self.columns[every // 2 :: every]
+
+    @property
+    def expected(self) -> str:
+        """An SVG path, broken where nothing was expected yet."""
+        runs = groupby(self.columns, lambda column: column.point.expected is not None)
+        return "".join(
+            "M" + "L".join(f"{c.left + self.width / 2:.2f} {self._y(c.point.expected or 0)}" for c in run)
+            for known, run in runs
+            if known
+        )
+
+    def _y(self, value: float) -> float:
+        return round(self.height * (1 - value / self.top), 1)
+
+
+def as_points(counts: Mapping[date, int], raised_from: date | None = None) -> list[Point]:
+    return [
+        Point(day, count, spike=bool(raised_from and day >= raised_from)) for day, count in counts.items()
+    ]
+
+
+def ratio_position(ratio: float) -> float:
+    """Where a ratio lies on a logarithmic scale from 0.1 to 100, as a percentage."""
+    return round(min(max(100 * (math.log10(ratio) + 1) / 3, 0), 100), 1)
+
+
+def _round_step(least: float) -> int:
+    magnitude: int = 10 ** math.floor(math.log10(least))
+    return next(factor * magnitude for factor in (1, 2, 5, 10) if factor * magnitude >= least)

@@ -1,0 +1,35 @@
+"""A box to try any text, and the API's reference."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+
+from ....models import Post
+from ..rendering import render
+from ..site import Shared, signed_in
+
+routes = APIRouter(dependencies=[Depends(signed_in)])
+
+
+@routes.get("/try")
+def blank(request: Request) -> Response:
+    return render(request, "try", text="", drug="", found=None)
+
+
+@routes.post("/try")
+def attempt(
+    request: Request, site: Shared, text: Annotated[str, Form()] = "", drug: Annotated[str, Form()] = ""
+) -> Response:
+    (found,) = site.annotate([Post(id="1", text=text.replace("\r\n", "\n"), drug=drug or None)])
+    return render(request, "try", text=found.text, drug=drug, found=found if text.strip() else None)
+
+
+@routes.get("/api")
+def reference(request: Request) -> Response:
+    document = request.app.openapi()
+    operations = [
+        {**operation, "method": method.upper(), "path": path, "tag": operation["tags"][0]}
+        for path, methods in document["paths"].items()
+        for method, operation in methods.items()
+    ]
+    return render(request, "api", operations=operations, schemas=document["components"]["schemas"])

@@ -1,0 +1,21 @@
+"""The query parameters that pages and the API share."""
+
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import AfterValidator, Field
+
+from ...streams.screening import repair_text
+from ..review.filters import Filter
+
+Text = Annotated[str, AfterValidator(repair_text)]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+Limit = Annotated[int, Query(ge=1, le=200)]
+Days = Annotated[int, Query(ge=7, le=365)]
+Serial = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class PostQuery(Filter):
+    q: str | None = Field(None, max_length=200, description="Words that the post must hold.")
+    cursor: str | None = Field(None, description="The `next` of the page before.")
+    limit: int = Field(20, ge=1, le=200)

@@ -1,0 +1,131 @@
+"""The templates, and the small functions that they use."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, date, datetime
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import msgspec
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from sqlalchemy import Connection
+
+from ..review.audit import Entry
+from ..review.changes import REASONS
+from ..review.posts import StoredPost
+from ..store.erasure import has_demo_posts
+from ..store.labels import Label, Pair, read_labels
+from . import charts, highlights
+
+FOLDER = Path(__file__).parent
+
+
+def link(path: str, *names: str, **query: Any) -> str:
+    """A local address. Names may hold any character, and parameters that are None or False are left out."""
+    address = "/".join([path, *(quote(name, safe="") for name in names)])
+    given = {name: value for name, value in query.items() if value is not None and value is not False}
+    return f"{address}?{urlencode(given)}" if given else address
+
+
+def web_link(url: str | None) -> str | None:
+    """A post's own link, unless following it could run a script."""
+    return url if url and url.lower().startswith(("https://", "http://")) else None
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, int) or abs(value) >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.2f}" if abs(value) < 1 else f"{value:.1f}"
+
+
+def plural(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def day(value: date | None, year: bool = True) -> str:
+    if value is None:
+        return "undated"
+    return f"{value.day} {value:%b} {value.year}" if year else f"{value.day} {value:%b}"
+
+
+def moment(value: datetime | None) -> str:
+    return f"{day(value)}, {value:%H:%M}" if value else "undated"
+
+
+def differences(entry: Entry) -> Iterator[tuple[str, Any, Any]]:
+    """What an audit entry changed: a name, and its value before and after. Before is None for a new one."""
+    for name, after in (entry.after or {}).items():
+        before = entry.before.get(name) if entry.before else None
+        if after != before and name not in ("concept_id", "start", "end"):
+            yield name.replace("_", " "), None if before is None else _in_words(before), _in_words(after)
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    return "none" if value is None else REASONS.get(value, str(value))
+
+
+def labels_of(connection: Connection, posts: list[StoredPost]) -> dict[Pair, Label]:
+    return read_labels(
+        connection, [(d, r.concept_id) for post in posts for r in post.reactions for d in r.drugs]
+    )
+
+
+_templates = Environment(
+    loader=FileSystemLoader(FOLDER / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(
+    figure=figure,
+    plural=plural,
+    day=day,
+    moment=moment,
+    web_link=web_link,
+    json=lambda value: msgspec.json.encode(value).decode(),
+)
+_templates.globals.update(
+    link=link, charts=charts, pieces=highlights.pieces, differences=differences, REASONS=REASONS
+)
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    """Call it outside any transaction: it reads whether the database holds the demo."""
+    user = getattr(request.state, "user", None)
+    demo = False
+    if user and status == 200:
+        with request.app.state.site.store.read() as connection:
+            demo = has_demo_posts(connection)
+
+    def here(**changes: Any) -> str:
+        return link(quote(request.scope["path"]), **{**request.query_params, **changes})
+
+    page = _templates.get_template(f"{template}.html").render(
+        user=user,
+        reviewer=user is not None and user.role == "reviewer",
+        has_session=getattr(request.state, "has_session", False),
+        demo=demo,
+        path=request.scope["path"],
+        asked=request.query_params,
+        here=here,
+        now=datetime.now(UTC),
+        **values,
+    )
+    return HTMLResponse(page, status)
+
+
+def render_problem(request: Request, status: int, message: str, headers: Mapping[str, str]) -> HTMLResponse:
+    title = {410: "Erased", 403: "For reviewers only", 400: "That did not work"}.get(status)
+    response = render(request, "problem", status, title=title or HTTPStatus(status).phrase, message=message)
+    response.headers.update(headers)
+    return response

@@ -1,0 +1,59 @@
+"""Listening."""
+
+import os
+import socket
+import sys
+from contextlib import suppress
+
+import uvicorn
+
+from ...config import UserError
+from ..store import Store
+from .accounts import has_users
+from .app import create_app
+from .guard import is_loopback
+from .upkeep import upkeep
+
+
+def serve(store: Store) -> None:
+    """Serve the page on the settings' `host` and `port`, print its address, and block until Ctrl-C or SIGTERM.
+
+    Raises UserError if the port is taken, or if the host is not loopback and there is no user yet.
+    """
+    with listen(store) as listener, upkeep(store):
+        host, port = listener.getsockname()[:2]
+        address = f"[{host}]" if ":" in host else host
+        print(
+            f"Serving {store.name} at http://{address}:{port}/ (Ctrl-C stops it)", file=sys.stderr, flush=True
+        )
+        with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has shut down
+            make_server(store).run([listener])
+
+
+def listen(store: Store) -> socket.socket:
+    host, port = store.settings.host, store.settings.port
+    with store.read() as connection:
+        if not is_loopback(host) and not has_users(connection):
+            raise UserError(
+                f"serving on {host!r} would show posts to anyone; first run `sidestream users add NAME --role reviewer`"
+            )
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise UserError(
+            f"cannot listen on {host} port {port}: {cause}; give another --host or --port"
+        ) from None
+
+
+def make_server(store: Store) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(store),
+        access_log=False,  # a search's words are in its address
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        lifespan="off",
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)
