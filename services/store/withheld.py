@@ -58,7 +58,8 @@ def _anonymise(connection: Connection, rows: list[dict[str, str]], day: date) ->
     for table in metadata.sorted_tables:
         key = "key" if table is posts else "post_key"
         if key in table.c:
-            values = {name: bindparam(f"new_{name}") for name in _DIGESTS} | times
+            values: dict[str, object] = {name: bindparam(f"new_{name}") for name in _DIGESTS}
+            values.update(times)
             shared = {name: value for name, value in values.items() if name in table.c}
             statement = update(table).where(table.c[key] == bindparam("old_key"))
             connection.execute(statement.values({key: bindparam("new_key"), **shared}), changes)

@@ -53,6 +53,6 @@ def _from_zstd(chunks: Iterator[bytes]) -> Iterator[bytes]:
         for start in range(0, len(content), CHUNK_BYTES):
             yield content[start : start + CHUNK_BYTES]
         if frame.eof:
-            frame, data = None, frame.unused_data
+            data, frame = frame.unused_data, None
     if frame:
         raise Damaged

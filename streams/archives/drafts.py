@@ -96,7 +96,9 @@ class _Finisher:
         if not isinstance(date, EitherWay):
             return date
         if date.day_first and date.month_first:
-            return {"day-first": date.day_first, "month-first": date.month_first, None: date}[self.order]
+            if self.order is None:
+                return date
+            return date.day_first if self.order == "day-first" else date.month_first
         only: DateOrder = "day-first" if date.day_first else "month-first"
         self.order = self.order or only
         if only != self.order:

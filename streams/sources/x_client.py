@@ -4,7 +4,7 @@ Left alone it retries bad credentials for ever, reconnects with no delay after a
 `disconnect`, and ends quietly on a rule that has no tag.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, Full, Queue
 from typing import Any
@@ -61,7 +61,7 @@ class OneConnection(tweepy.StreamingClient):  # type: ignore[misc]
         self._lines: Queue[bytes] = Queue(1)
         self._ending: Outage | UserError | None = None
 
-    def lines(self) -> Iterator[bytes | None]:
+    def lines(self) -> Generator[bytes | None, None, None]:
         """Yield each message, an empty one for a sign of life, and None while waiting. It ends by raising."""
         thread = self.filter(tweet_fields=_FIELDS.split(), threaded=True)
         try:

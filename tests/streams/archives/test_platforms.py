@@ -1,0 +1,84 @@
+from collections import Counter
+
+import pytest
+
+from sidestream.streams.archives import read_archives
+from sidestream.streams.events import Deletion
+from tests.fakes import NOON
+from tests.streams.sources.services import jetstream_event, status
+
+
+def test_twitter_v1(read):
+    tweet = {"id": 1.1e18, "id_str": "1149825924029980675", "text": "cut…", "user": {"id_str": "9"}}
+    post, retweet, deletion = read(
+        [
+            {**tweet, "extended_tweet": {"full_text": "R&amp;R &lt;3"}, "source": "Twitter for iPhone"},
+            {"limit": {"track": 5}},
+            {**tweet, "retweeted_status": tweet},
+            {"delete": {"status": {"id_str": "5"}}},
+        ]
+    )
+    assert (post.id, post.text, post.author, post.source) == (tweet["id_str"], "R&R <3", "9", "x")
+    assert retweet.repost and deletion == Deletion(source="x", id="5")
+
+
+def test_x_v2_reads_long_posts_and_edits_but_not_what_is_included(read):
+    tweet = {"id": "2", "text": "cut…", "note_tweet": {"text": "whole"}, "edit_history_tweet_ids": ["1", "2"]}
+    page = {
+        "data": [{**tweet, "created_at": NOON.isoformat()}],
+        "includes": {"tweets": [{"id": "3", "text": "no"}]},
+    }
+    (post,) = read([page, {"meta": {"result_count": 0}}])
+    assert (post.id, post.text, post.revised_at) == ("1", "whole", NOON)
+
+
+@pytest.mark.parametrize("claimed", ["2099-01-01T00:00:00Z", "2015-01-01T00:00:00Z", "soon", None])
+def test_a_false_date_on_bluesky_gives_way_to_the_time_of_arrival(read, claimed):
+    (post,) = read([jetstream_event(0, createdAt=claimed, langs=["de", "en-GB"])])
+    assert (post.created_at, post.lang) == (NOON, "en")
+
+
+def test_only_a_deleted_bluesky_account_is_erased(read):
+    account = {"did": "did:plc:ada", "kind": "account"}
+    events = [
+        {**account, "account": {"active": False, "status": name}} for name in ("deactivated", "deleted")
+    ]
+    assert read(events) == [Deletion(source="bluesky", author="did:plc:ada")]
+
+
+def test_mastodon_html(read):
+    html = (
+        "<blockquote><p>a<br>b</p></blockquote><p>on <a href='x'>#<span>Zoloft</span></a> &amp; &lt;b&gt;</p>"
+    )
+    (post,) = read([status(1, html, spoiler_text="meds")])
+    assert (post.text, post.author) == ("meds\n\n> a\n> b\n\non #Zoloft & <b>", "ada@example.org")
+
+
+def test_reddit(read):
+    shared = {"subreddit": "Ozempic", "created_utc": "1772366400", "author": "[deleted]", "edited": False}
+    submission, comment = read(
+        [
+            {"id": "a", "title": "Week 2", "selftext": "[removed]", **shared},
+            {"id": "b", "body": "[deleted]", **shared},
+            {"id": "c", "body": "&gt; sick", "link_id": "t3_a", **shared},
+        ]
+    )
+    assert (submission.text, submission.author, submission.created_at) == ("Week 2", None, NOON)
+    assert (comment.text, comment.thread) == ("> sick", submission.thread)
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    {
+        "formats/bluesky-jetstream": {"Post": 18, "Deletion": 1},
+        "formats/mastodon": {"Post": 9},
+        "formats/twitter-v1.1": {"Post": 119},
+        "formats/x-api-v2": {"Post": 209, "Deletion": 2, "BadRecord": 1},
+        "data/streams/reddit-posts.csv": {"Post": 1402},
+        "data/streams/reddit-comments.csv": {"Post": 5073},
+    }.items(),
+)
+def test_real_samples(shared, name, kinds):
+    events = list(read_archives([shared / name]))
+    assert Counter(type(event).__name__ for event in events) == kinds
+    assert all(getattr(event, "created_at", True) for event in events)

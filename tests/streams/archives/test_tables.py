@@ -1,0 +1,125 @@
+import csv
+import io
+from datetime import UTC, datetime
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sidestream.config import UserError
+from sidestream.models import Post
+from sidestream.streams.archives.dates import read_date
+from sidestream.streams.identity import Keys
+
+WHEN = datetime(2026, 3, 14, 22, 15, tzinfo=UTC)
+LONG_ID = "1149825924029980675"
+
+
+@given(
+    st.lists(st.text("ab é’,;|\t\"'\n", max_size=12).map("can’t {} x".format), min_size=1, max_size=4),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman"]),
+    st.sampled_from([[], [["Reviews"], []], [["Export, March", "", ""]]]),
+    st.sampled_from([["id", "text", "created_at"], ["Tweet ID", " BODY ", "Date"]]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_a_table_reads_the_same_however_it_was_saved(
+    read, texts, separator, encoding, title, header, quoting
+):
+    rows = [[LONG_ID, text, "14/03/2026 22:15"] for text in texts]
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows(
+        [*title, header, [""] * 3, *rows, header]
+    )
+    assert read(file.getvalue().encode(encoding)) == [
+        Post(id=LONG_ID, text=t, created_at=WHEN) for t in texts
+    ]
+
+
+def test_a_workbook_with_notes_a_title_and_real_dates(read):
+    book = openpyxl.Workbook()
+    for row in (["Comments"], ["exported in March"]):
+        book.active.append(row)
+    sheet = book.create_sheet()
+    for row in (
+        ["Reviews"],
+        [],
+        ["ID", "Title", "Review", "Date"],
+        [LONG_ID, "Ugh", "dizzy", WHEN.replace(tzinfo=None)],
+    ):
+        sheet.append(row)
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue()) == [Post(id=LONG_ID, text="Ugh\n\ndizzy", created_at=WHEN)]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2026-03-14T23:15:00+01:00",
+        "2026-03-14 22:15:00 UTC",
+        "1773526500",
+        "1773526500.0",
+        "1773526500000",
+        "20260314221500",
+        "Sat Mar 14 22:15:00 +0000 2026",
+        "Sat, 14 Mar 2026 17:15:00 -0500",
+        "March 14th, 2026 at 10:15 PM",
+        "14-Mar-26 22:15",
+        "2026/03/14 15:15 PDT",
+        "46095,927083333",
+        "14 March 2026 22.15",
+    ],
+)
+def test_dates(written):
+    assert read_date(written) == WHEN
+
+
+@pytest.mark.parametrize("written", ["12", "31/31/2026", "March", "2026-13-01", "1e99", float("inf"), True])
+def test_what_is_no_date(written):
+    with pytest.raises(ValueError, match="not a"):
+        read_date(written)
+
+
+def test_day_and_month_are_settled_by_the_file_or_by_a_flag(read):
+    table = "date,text\n03/04/2026,a\n"
+    with pytest.raises(UserError, match=r"line 2: the date '03/04/2026' .* --day-first or --month-first"):
+        read(table)
+    assert read(table, date_order="month-first")[0].created_at.month == 3
+    assert [post.created_at.month for post in read(table + "25/04/2026,b\n01/02/2026,c")] == [4, 4, 2]
+    assert read(table + "04/25/2026,b")[0].created_at.month == 3
+    assert read(table.replace("/", "."))[0].created_at.month == 4
+
+
+def test_a_stray_quote_swallows_no_other_row(read):
+    events = read('id,text,author\n1,"never closed,a\n2,fine,b\n3,"so, so",c\n4,"x" she said,d\n5,"cut')
+    assert [post.text for post in events[:4]] == ['"never closed', "fine", "so, so", '"x" she said']
+    assert (events[4].line, "cut short" in events[4].reason) == (6, True)
+
+
+def test_quotes_in_a_raw_tab_separated_file_are_text(read):
+    assert [post.text for post in read('id\ttext\n1\t"a\n2\tb"\n3\t"c" d\n')] == ['"a', 'b"', '"c" d']
+
+
+def test_columns_can_be_named_or_numbered(read):
+    (post,) = read("Ref;Said;Text\n7;dizzy;no", columns={"text": "said", "id": "REF"})
+    assert (post.id, post.text) == ("7", "dizzy")
+    assert [post.text for post in read("1,dizzy\n2,sick", columns={"text": "2"})] == ["dizzy", "sick"]
+    with pytest.raises(UserError, match="no column 'when' for --date-column"):
+        read("id,text\n1,a", columns={"date": "when"})
+
+
+def test_files_that_both_count_from_one_do_not_collide(read):
+    first, second = (read(f"id,source,text\n1,reddit,{text}")[0] for text in "ab")
+    assert Keys(b"k").post(first) != Keys(b"k").post(second)
+
+
+def test_a_posts_own_drug_beats_its_subreddits_which_beats_the_flag(read):
+    table = "body,subreddit,drug\na,ozempic,Advil\nb,r/Ozempic,\nc,other,"
+    posts = read(table, drug="Zoloft", subreddit_drugs={"OZEMPIC": "semaglutide"})
+    assert [(p.drug, p.drug_confirmed) for p in posts] == [
+        ("Advil", False),
+        ("semaglutide", True),
+        ("Zoloft", True),
+    ]
+    assert read(table, trust_drug_field=True)[0].drug_confirmed

@@ -1,0 +1,62 @@
+import pytest
+
+from sidestream.models import Document
+from sidestream.streams.language import looks_foreign, reads_foreign
+from sidestream.streams.reposts import OwnWordsOnly, is_repost
+from tests.fakes import FakeSpans, post
+
+SPANISH = "llevo dos semanas con sertralina y tengo mucho sueño"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SPANISH,
+        "depuis que je prends du Zoloft, j'ai mal à la tête",
+        "seit ich Ozempic nehme, ist mir immer übel",
+        "Zoloftを飲んでから頭が痛い",
+        "после Zoloft болит голова",
+    ],
+)
+def test_other_languages_are_noticed(text):
+    assert looks_foreign(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "zoloft",
+        "ngl sema no bueno fr fr",
+        "xanax = zzz 😴",
+        "Zoloft (ノಠ益ಠ)ノ",
+        "prozac da bomb yo",
+        "déjà vu on Paxil",
+    ],
+)
+def test_short_or_slangy_english_stays(text):
+    assert not looks_foreign(text)
+
+
+def test_english_is_believed_unless_it_is_only_an_apps_default():
+    assert reads_foreign(post(text=SPANISH, lang="en", source="bluesky"))
+    assert not reads_foreign(post(text=SPANISH, lang="en", source=None))
+
+
+@pytest.mark.parametrize("text", ["RT @ada: dizzy", "rt@ada dizzy", "“@ada: dizzy” @bo", "> so dizzy"])
+def test_reposts(text):
+    assert is_repost(text)
+
+
+@pytest.mark.parametrize(
+    "text", ['"Zoloft made me dizzy"', ">10 days dizzy", "art @ada", "“@ada: hi” I am dizzy"]
+)
+def test_own_words(text):
+    assert not is_repost(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["nausea here RT @ada: dizzy", "&gt; I was dizzy\n\nnausea here", "“@ada: dizzy” nausea here"]
+)
+def test_a_quoted_reaction_is_not_the_authors(text):
+    (document,) = OwnWordsOnly(FakeSpans())([Document(post=post(text=text))])
+    assert {r.text: r.status for r in document.reactions} == {"nausea": "reported", "dizzy": "not_personal"}
