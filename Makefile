@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := config models streams services
 
-.PHONY: help install demo test lint typecheck bench
+.PHONY: help install demo up down test lint typecheck bench
 
 help: ## list these commands
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-10s %s\n", $$1, $$2}'
@@ -11,6 +11,12 @@ install: .venv/installed ## create .venv with sidestream in it (no PyTorch)
 
 demo: install ## replay the bundled sample and serve the review page
 	$(BIN)/sidestream demo
+
+up: .venv/installed-local ## start Kafka, PostgreSQL, Prometheus and Alertmanager on loopback
+	@$(BIN)/python -m deploy.local up
+
+down: .venv/installed-local ## stop them; their data stays in .local/
+	@$(BIN)/python -m deploy.local down
 
 test: .venv/installed-dev ## run every test, on throwaway servers
 	$(BIN)/pytest
@@ -38,6 +44,10 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet -c constraints.txt -e .
 	touch $@
 
+.venv/installed-local: | $(BIN)/python
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[local]'
+	touch $@ .venv/installed
+
 .venv/installed-dev: | $(BIN)/python
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
-	touch $@ .venv/installed
+	touch $@ .venv/installed .venv/installed-local

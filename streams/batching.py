@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from queue import Empty, Full, Queue
 from threading import Event as Flag
 from threading import Thread
@@ -51,6 +52,24 @@ def batches(
             batch, inputs, messages, characters = Batch(), 0, 0, 0
     if inputs:
         yield batch, began
+
+
+class Reading:
+    """Events until `stop` is set. A source's error ends them quietly, so that its last batch is not lost."""
+
+    def __init__(self, events: Iterable[Event], stop: Flag, *, live: bool) -> None:
+        self._events = with_ticks(events, stop) if live else takewhile(lambda _: not stop.is_set(), events)
+        self._error: Exception | None = None
+
+    def __iter__(self) -> Iterator[Event | None]:
+        try:
+            yield from self._events
+        except Exception as error:
+            self._error = error
+
+    def raise_error(self) -> None:
+        if self._error:
+            raise self._error
 
 
 def with_ticks(events: Iterable[Event], stop: Flag) -> Iterator[Event | None]:

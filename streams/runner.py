@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import takewhile
 from typing import Protocol, TypeVar
 
 from ..config import Settings
 from ..models import Document
 from . import metrics
-from .batching import batches, with_ticks
+from .batching import Reading, batches
 from .events import Event
 from .messages import Batch, Message, Outcome, Totals, set_aside
 from .pipeline import Processed, StageLoader, load_stages
@@ -65,7 +64,6 @@ class Runner:
         self._sink = sink
         self._load = stages or partial(load_stages, settings)
         self._hooks = hooks
-        self._source_error: Exception | None = None
         self.totals: Totals = Counter()
         self.stop = threading.Event()
         """Set it to end the run once what has been read is stored."""
@@ -77,7 +75,8 @@ class Runner:
         database outage. Any other run raises Unavailable, and can simply be run again.
         """
         pool = StagePool(self._load, 1 if live else self._settings.workers or usable_cores())
-        with closing(pool.map(self._jobs(events, live))) as results:
+        reading = Reading(events, self.stop, live=live)
+        with closing(pool.map(self._jobs(reading, live))) as results:
             for (batch, began), processed in results:
                 take_results(batch, processed)
                 with metrics.STAGE_SECONDS.labels("sink").time():
@@ -87,28 +86,14 @@ class Runner:
                 metrics.DELAY_SECONDS.observe(time.monotonic() - began)
                 self._call_hooks(batch, live, final=False)
         self._call_hooks(Batch(), live, final=True)
-        if self._source_error:
-            raise self._source_error
+        reading.raise_error()
         return self.totals
 
-    def _jobs(
-        self, events: Iterable[Event], live: bool
-    ) -> Iterator[tuple[tuple[Batch, float], list[Document]]]:
+    def _jobs(self, reading: Reading, live: bool) -> Iterator[tuple[tuple[Batch, float], list[Document]]]:
         wait_s = self._settings.batch_wait_s if live else None
-        for batch, began in batches(
-            self._read(events, live), self._intake, self._settings.batch_size, wait_s
-        ):
+        for batch, began in batches(reading, self._intake, self._settings.batch_size, wait_s):
             self._attempt(partial(drop_stored, batch, self._sink), live)
             yield (batch, began), batch.documents
-
-    def _read(self, events: Iterable[Event], live: bool) -> Iterator[Event | None]:
-        try:
-            if live:
-                yield from with_ticks(events, self.stop)
-            else:
-                yield from takewhile(lambda _: not self.stop.is_set(), events)
-        except Exception as error:
-            self._source_error = error
 
     def _call_hooks(self, batch: Batch, live: bool, *, final: bool) -> None:
         for hook in self._hooks:

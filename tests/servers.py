@@ -5,7 +5,7 @@ import signal
 import subprocess
 import time
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -35,12 +35,12 @@ def running(server):
         yield server
 
 
-def eventually(check, patience_s=PATIENCE_S):
+def eventually(check, patience_s=PATIENCE_S, every_s=0.2):
     """Poll until `check` gives something true, and return that. The wait suits a very busy machine."""
     deadline = time.monotonic() + patience_s
     while not (result := check()):
         assert time.monotonic() < deadline, f"still {result!r} after {patience_s} s"
-        time.sleep(0.2)
+        time.sleep(every_s)
     return result
 
 
@@ -150,3 +150,12 @@ def store(db_url):
 
     with open_store(Settings(db=db_url)) as opened:
         yield opened
+
+
+@pytest.fixture
+def workers(kafka, tmp_path):
+    """Starts `sidestream worker` processes, and ends them with the test."""
+    from tests.workers import Workers
+
+    with closing(Workers(tmp_path)) as started:
+        yield started

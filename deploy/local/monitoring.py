@@ -35,7 +35,7 @@ class _WebServer(Server):
 
 
 class Alertmanager(_WebServer):
-    """Every webhook receiver calls `webhook`; without one, alerts only show on Alertmanager's page.
+    """`webhook`, if given, is called by every receiver in place of its own.
 
     `timing` replaces `group_wait` and the like in every route.
     """
@@ -55,14 +55,9 @@ class Alertmanager(_WebServer):
 
     def launch(self) -> None:
         config = yaml.safe_load((FILES / "alertmanager.yml").read_text())
-        for receiver in config["receivers"]:
-            hooks = receiver.pop("webhook_configs", [])
-            if self._webhook:
-                receiver["webhook_configs"] = [
-                    {name: value for name, value in hook.items() if name != "url_file"}
-                    | {"url": self._webhook}
-                    for hook in hooks
-                ]
+        if self._webhook:
+            for receiver in config["receivers"]:
+                receiver["webhook_configs"] = [{"url": self._webhook, "send_resolved": False}]
         routes = [config["route"]]
         for route in routes:
             route.update(self._timing)

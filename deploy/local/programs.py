@@ -1,4 +1,4 @@
-"""Finds the servers' programs, and installs those that it can: with apt as root, otherwise from conda-forge."""
+"""Finds the servers' programs, and installs those that it can: with apt as root, or from conda-forge."""
 
 import hashlib
 import os
@@ -27,7 +27,7 @@ class Program:
     title: str
     names: tuple[str, ...]
     debian: str
-    conda: str
+    conda: str | None
     elsewhere: str = ""
     """Where packages put it outside PATH, as a pattern under /usr/lib."""
     suits: Callable[[Path], bool] = lambda _: True
@@ -44,7 +44,7 @@ MAVEN = Program("Maven", ("mvn",), "maven", "maven")
 INITDB = Program("PostgreSQL's server", ("initdb",), "postgresql", "postgresql", "postgresql/*/bin")
 PROMETHEUS = Program("Prometheus", ("prometheus",), "prometheus", "prometheus")
 ALERTMANAGER = Program(
-    "Alertmanager", ("prometheus-alertmanager", "alertmanager"), "prometheus-alertmanager", "alertmanager"
+    "Alertmanager", ("prometheus-alertmanager", "alertmanager"), "prometheus-alertmanager", None
 )
 
 
@@ -61,10 +61,10 @@ def find(program: Program) -> Path:
     failure = ""
     while not (found := next(filter(program.suits, _candidates(program)), None)):
         if (commands := next(installers, None)) is None:
-            raise Missing(
-                f"{program.title} is not installed{failure}; install Debian's {program.debian}"
-                f" or conda-forge's {program.conda}"
+            packages = f"Debian's {program.debian}" + f" or conda-forge's {program.conda}" * bool(
+                program.conda
             )
+            raise Missing(f"{program.title} is not installed{failure}; install {packages}")
         print(f"Installing {program.title} with {commands[0][0]}...", file=sys.stderr)
         for command in commands:
             if error := _failure_of(command, DEBIAN_FRONTEND="noninteractive"):
@@ -93,7 +93,8 @@ def kafka_jars() -> Path:
 
 def _candidates(program: Program) -> Iterator[Path]:
     system = sorted(Path("/usr/lib").glob(program.elsewhere), reverse=True) if program.elsewhere else []
-    for folder in (None, *system, cache_folder() / program.conda / "bin"):
+    cached = [cache_folder() / program.conda / "bin"] if program.conda else []
+    for folder in (None, *system, *cached):
         for name in program.names:
             if found := shutil.which(name, path=folder):
                 yield Path(found)
@@ -102,7 +103,7 @@ def _candidates(program: Program) -> Iterator[Path]:
 def _installers(program: Program) -> Iterator[list[list[str]]]:
     if os.geteuid() == 0 and shutil.which("apt-get"):
         yield [["apt-get", "update"], ["apt-get", "install", "-y", "--no-install-recommends", program.debian]]
-    if shutil.which("micromamba"):
+    if program.conda and shutil.which("micromamba"):
         prefix = str(cache_folder() / program.conda)
         yield [["micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", program.conda]]
 

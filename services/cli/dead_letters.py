@@ -51,7 +51,12 @@ def list_(
 
 
 @dead_letters.command()
-def retry(db: Db = None, models: Models = None, json: Json = False) -> None:
+def retry(
+    kafka: Annotated[bool, typer.Option("--kafka", help="Send them to the workers, through Kafka.")] = False,
+    db: Db = None,
+    models: Models = None,
+    json: Json = False,
+) -> None:
     """Run again the posts on which a stage or the database failed. For the rest, mend and replay the file."""
     from ...config import load_settings
     from ...streams.messages import OUTCOMES
@@ -62,6 +67,15 @@ def retry(db: Db = None, models: Models = None, json: Json = False) -> None:
 
     settings = load_settings(db=db, models=models)
     with open_store(settings, create=False) as store:
+        if kafka:
+            from ..scaled.sending import resend_letters
+
+            sent = resend_letters(store)
+            if json:
+                print_json({"retried": sent})
+            else:
+                print(f"Sent {sent:,} to the workers. Each leaves the list when it is stored.")
+            return
         totals = retry_letters(store, StagePool(partial(load_stages, settings)))
     if json:
         print_json({"retried": totals.total(), **{str(outcome): totals[outcome] for outcome in OUTCOMES}})

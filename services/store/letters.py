@@ -31,6 +31,16 @@ def retry_letters(store: Store, pool: StagePool) -> Totals:
     """Run the retryable letters through the stages. One leaves in the transaction that stores its post."""
     sink = StoreSink(store, "dead-letters retry")
     totals: Totals = Counter()
+    for documents in retryable_documents(store):
+        batch = Batch()
+        take_results(batch, pool.process(documents))
+        totals.update(sink.write(batch))
+    sink.finish()
+    return totals
+
+
+def retryable_documents(store: Store) -> Iterator[list[Document]]:
+    """The posts of the retryable letters, a batch at a time. No connection is held between batches."""
     letter = dead_letters.c
     page = select(letter.id, letter.raw).where(letter.retryable).order_by(letter.id)
     last = ""
@@ -38,9 +48,6 @@ def retry_letters(store: Store, pool: StagePool) -> Totals:
         with store.read() as connection:
             rows = connection.execute(page.where(letter.id > last).limit(store.settings.batch_size)).all()
         if not rows:
-            sink.finish()
-            return totals
+            return
         last = rows[-1].id
-        batch = Batch()
-        take_results(batch, pool.process([msgspec.json.decode(row.raw, type=Document) for row in rows]))
-        totals.update(sink.write(batch))
+        yield [msgspec.json.decode(row.raw, type=Document) for row in rows]

@@ -1,0 +1,176 @@
+"""A backup is a folder: the database, its pseudonym key, and the erasures, which can be newer."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import URL, inspect, select, update
+
+from ...config import Settings, UserError
+from ...streams.identity import load_keys
+from ...streams.messages import Removal
+from . import migrations
+from .database import Store, key_path
+from .days import mark_changed
+from .engines import chunks, lock_posts
+from .erasure import apply_removals
+from .tables import tombstones
+
+KEY = "sidestream.key"
+ERASURES = "erasures.json"
+"""Written last, so a backup that was cut short has none and is refused."""
+
+
+class Erasures(Struct):
+    key_fingerprint: str
+    removals: list[Removal]
+    permanent: list[str]
+
+
+def back_up(store: Store, folder: Path) -> int:
+    """Write a consistent copy that only its owner can read, and return the number of erasures."""
+    _ = store.keys  # raises unless the key file is this database's
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise UserError(f"{folder} is not empty; give each backup a new folder")
+        folder.chmod(0o700)
+        _copy_key(key_path(store.settings), folder / KEY)
+    except OSError as error:
+        raise UserError(f"cannot write a backup in {folder}: {error.strerror}") from None
+    dump = _dump_in(folder, store)
+    if store.file:
+        _copy_sqlite(store.file, dump)
+    else:
+        _run("pg_dump", store.engine.url, "--format=custom", f"--file={dump}")
+    return _write_erasures(store, folder)
+
+
+def update_erasures(store: Store, folder: Path) -> int:
+    """Replace a backup's erasures with the database's present ones, and return their number."""
+    _read_erasures(folder, store.keys.fingerprint)
+    return _write_erasures(store, folder)
+
+
+def restore(settings: Settings, folder: Path, later: Path | None = None) -> int:
+    """Fill an empty database, and return how many of the backup's posts the erasures removed.
+
+    Everything is checked before anything is written.
+    """
+    if not (folder / KEY).is_file():
+        raise UserError(f"{folder} is not a backup: it has no {KEY}")
+    fingerprint = load_keys(folder / KEY).fingerprint
+    erasures = [_read_erasures(source, fingerprint) for source in (folder, later) if source]
+    key_file = key_path(settings)
+    if key_file.exists() and load_keys(key_file).fingerprint != fingerprint:
+        raise UserError(f"{key_file} is another key; move it away, or set SIDESTREAM_KEY_FILE to a new path")
+    with Store(settings) as store:
+        dump = _dump_in(folder, store)
+        if not dump.is_file():
+            raise UserError(
+                f"{folder} has no {dump.name}; restore it into the kind of database that it came from"
+            )
+        with store.read() as connection:
+            if inspect(connection).get_table_names():
+                raise UserError(f"{store.name} is not empty; restore into a new database with --db")
+        store.close()
+        if not key_file.exists():
+            try:
+                _copy_key(folder / KEY, key_file)
+            except OSError as error:
+                raise UserError(f"cannot write the key file {key_file}: {error.strerror}") from None
+        if store.file:
+            _copy_sqlite(dump, store.file)
+        else:
+            _run(
+                "pg_restore",
+                store.engine.url,
+                "--no-owner",
+                "--no-acl",
+                "--single-transaction",
+                str(dump.resolve()),
+            )
+        return _erase_again(store, erasures)
+
+
+def _erase_again(store: Store, lists: list[Erasures]) -> int:
+    with store.write() as connection:
+        migrations.upgrade(connection)
+        lock_posts(connection, None)
+        removals = [removal for erasures in lists for removal in erasures.removals]
+        erased = apply_removals(connection, removals, datetime.now(UTC))
+        # A post that was stored and erased after the backup matches nothing here, yet a replay may bring it.
+        for chunk in chunks(key for erasures in lists for key in erasures.permanent):
+            connection.execute(update(tombstones).where(tombstones.c.key.in_(chunk)).values(permanent=True))
+        mark_changed(connection, erased.days)
+    store.scrub(rebuild=bool(erased.posts or erased.dead_letters))
+    return erased.posts
+
+
+def _write_erasures(store: Store, folder: Path) -> int:
+    erasures = Erasures(store.keys.fingerprint, [], [])
+    with store.read() as connection:
+        for row in connection.execute(select(tombstones), execution_options={"yield_per": 10_000}):
+            erasures.removals.append(
+                Removal(key=row.key, kind=row.kind, reason=row.reason, revised_at=row.revised_at)
+            )
+            if row.permanent:
+                erasures.permanent.append(row.key)
+    draft = folder / f"{ERASURES}.new"
+    try:
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(erasures))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(folder / ERASURES)
+    except OSError as error:
+        raise UserError(f"cannot write {draft}: {error.strerror}") from None
+    return len(erasures.removals)
+
+
+def _read_erasures(folder: Path, fingerprint: str) -> Erasures:
+    try:
+        erasures = msgspec.json.decode((folder / ERASURES).read_bytes(), type=Erasures)
+    except (OSError, msgspec.DecodeError):
+        raise UserError(f"{folder} is not a whole backup: its {ERASURES} is missing or damaged") from None
+    if erasures.key_fingerprint != fingerprint:
+        raise UserError(f"the erasures in {folder} belong to a database with another key")
+    return erasures
+
+
+def _dump_in(folder: Path, store: Store) -> Path:
+    return folder / ("database.sqlite" if store.file else "database.pgdump")
+
+
+def _copy_key(source: Path, target: Path) -> None:
+    target.touch(mode=0o600, exist_ok=False)
+    target.write_bytes(source.read_bytes())
+
+
+def _copy_sqlite(source: Path, target: Path) -> None:
+    try:
+        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
+            if original.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise UserError(f"{source} is damaged")
+            original.backup(copy)
+    except sqlite3.Error as error:
+        raise UserError(f"cannot copy {source} to {target}: {error}") from None
+
+
+def _run(name: str, url: URL, *arguments: str) -> None:
+    program = shutil.which(name)
+    if program is None:
+        raise UserError(f"this needs {name} on the PATH; install Debian's postgresql-client, or the like")
+    # The password goes in a variable, because anybody can read a command line.
+    public = URL.create("postgresql", url.username, None, url.host, url.port, url.database, url.query)
+    variables = os.environ | ({"PGPASSWORD": str(url.password)} if url.password else {})
+    command = [program, "--no-password", f"--dbname={public.render_as_string()}", *arguments]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    if done.returncode:
+        raise UserError(f"{name} failed: {' '.join(done.stderr.split())[:300]}")

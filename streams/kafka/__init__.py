@@ -1,0 +1,1 @@
+"""The runner for Kafka: kafka-python produces, and Faust workers consume. It needs the `kafka` extra."""
