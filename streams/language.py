@@ -64,7 +64,11 @@ def looks_foreign(text: str) -> bool:
             2 * len(letters) > sum(map(len, words)) or (len(letters) > len(words) and not plain)
         ):
             return True
-    if len(words) < 3 or 8 * plain >= len(words):
+    if (
+        len(words) < 3
+        or 8 * plain >= len(words)
+        or len(words & _telling_words()) * _MOST_FROM_A_WORD < _ENOUGH
+    ):
         return False
     english = _rarities("en")
     return any(_points_to(_rarities(language), english, words) for language in _LATIN_LANGUAGES)
@@ -76,6 +80,18 @@ def _points_to(other: dict[str, int], english: dict[str, int], words: set[str]) 
     if evidence < _ENOUGH:
         return False
     return evidence > 2 * sum(min(-lead, _MOST_FROM_A_WORD) for lead in leads if lead <= -_TELLING)
+
+
+@cache
+def _telling_words() -> set[str]:
+    """The words that are far commoner in some other language than in English."""
+    english = _rarities("en")
+    return {
+        word
+        for language in _LATIN_LANGUAGES
+        for word, rarity in _rarities(language).items()
+        if english.get(word, _RAREST) - rarity >= _TELLING
+    }
 
 
 @cache

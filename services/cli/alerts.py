@@ -88,7 +88,9 @@ def _print_tables(found: list["Alert"]) -> None:
 
 
 def _what(alert: "Alert") -> tuple[str, str]:
-    return alert.drug or ("all drugs" if alert.kind == "spike" else "none named"), alert.concept or "not coded"
+    return alert.drug or (
+        "all drugs" if alert.kind == "spike" else "none named"
+    ), alert.concept or "not coded"
 
 
 def _day(alert: "Alert", *, first: bool) -> str:
@@ -98,6 +100,8 @@ def _day(alert: "Alert", *, first: bool) -> str:
 
 def _notes(alert: "Alert") -> str:
     notes = [alert.state != "open" and alert.state, alert.one_thread and "one thread", alert.dataset]
+    if alert.posts_withheld:
+        notes.append(f"no evidence was kept of {alert.posts_withheld} of {alert.posts} posts")
     return "; ".join(note for note in (*notes, *alert.changes) if note)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Select, func, select, update
 
+from ..store.engines import chunks
 from ..store.erasure import DEMO
 from ..store.labels import LabelStatus, read_labels
 from ..store.tables import alert_posts, alerts, posts
@@ -47,6 +48,8 @@ class Alert(Struct, kw_only=True):
     posts: int
     posts_removed: int
     """How far erasures, rejections and re-judging have shrunk the evidence."""
+    posts_withheld: int
+    """Posts of which no evidence was kept, because their source's terms forbid it."""
     one_thread: bool
     changes: list[str]
     dataset: str
@@ -74,6 +77,7 @@ def read_alerts(
     query = select(alerts).where(*conditions).order_by(alerts.c.last_at.desc().nulls_last(), alerts.c.id)
     rows = connection.execute(query.limit(limit).offset(offset)).mappings().all()
     labels = read_labels(connection, ((row["drug"], row["concept_id"]) for row in rows))
+    withheld = _count_withheld(connection, [row["id"] for row in rows])
     found = []
     for row in rows:
         label = labels[row["drug"], row["concept_id"]]
@@ -83,9 +87,24 @@ def read_alerts(
             concept_id=row["concept_id"] or None,
             state="withdrawn" if row["withdrawn"] else row["review"],
             posts_removed=row["most_posts"] - row["posts"],
+            posts_withheld=withheld.get(row["id"], 0),
         )
         found.append(Alert(**fields, label=label.status, label_source=label.source, label_date=label.dated))
     return found
+
+
+def _count_withheld(connection: Connection, alert_ids: list[str]) -> dict[str, int]:
+    query = (
+        select(alert_posts.c.alert_id, func.count())
+        .join_from(alert_posts, posts, posts.c.key == alert_posts.c.post_key)
+        .where(posts.c.withheld)
+        .group_by(alert_posts.c.alert_id)
+    )
+    return {
+        alert_id: count
+        for chunk in chunks(alert_ids)
+        for alert_id, count in connection.execute(query.where(alert_posts.c.alert_id.in_(chunk)))
+    }
 
 
 def read_alert(connection: Connection, alert_id: str) -> Alert | None:

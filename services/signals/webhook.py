@@ -86,6 +86,7 @@ class Webhook:
 
 def summary(alert: Alert) -> str:
     people = f"{alert.observed} {'person' if alert.observed == 1 else 'people'}"
+    note = f" No evidence was kept of {alert.posts_withheld} of its posts." if alert.posts_withheld else ""
     if alert.kind == "serious":
-        return f"Serious report: {alert.title}, from {people}."
-    return f"Spike: {alert.title}, from {people} where {alert.expected:.1f} were expected."
+        return f"Serious report: {alert.title}, from {people}.{note}"
+    return f"Spike: {alert.title}, from {people} where {alert.expected:.1f} were expected.{note}"

@@ -1,11 +1,11 @@
 """Dates as platforms, programs and spreadsheets write them. A date without a zone is taken as UTC."""
 
 import re
-from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)}
@@ -37,10 +37,11 @@ class EitherWay(NamedTuple):
 
 def platform_time(value: object) -> datetime | None:
     """A time in a machine's format, or None."""
-    with suppress(ValueError):
-        if isinstance(moment := read_date(value), datetime):
-            return moment
-    return None
+    try:
+        moment = read_date(value)
+    except ValueError:
+        return None
+    return moment if isinstance(moment, datetime) else None
 
 
 def read_date(value: object) -> datetime | EitherWay:
@@ -76,11 +77,13 @@ def _from_number(number: float) -> datetime:
         return _in_utc(datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}"))
     for per_second in (1, 10**3, 10**6, 10**9):
         if 1e8 * per_second <= number < 5e9 * per_second:
-            return _EPOCH + timedelta(microseconds=round(number * 10**6) // per_second)
+            return _EPOCH + _MICROSECOND * (round(number * 10**6) // per_second)
     raise ValueError("not a date")
 
 
 def _from_text(text: str) -> datetime | EitherWay:
+    if text.isdecimal():
+        return _from_number(int(text))
     if text[4:5] == "-" or text[8:9] == "T":
         try:
             return _in_utc(datetime.fromisoformat(text))

@@ -48,9 +48,25 @@ class Table(NamedTuple):
     header_line: int
 
     def posts(self, chunks: Iterator[str], reading: Reading) -> Iterator[Draft | BadRecord]:
-        rows = _rows(split_lines(chunks), self.dialect, len(self.header.names), reading)
-        below = dropwhile(lambda row: _line_of(row) <= self.header_line, rows)
-        return table_posts(map(self._rejoined, below), self.header, reading)
+        return table_posts(self._rows(chunks, reading), self.header, reading)
+
+    def _rows(self, chunks: Iterator[str], reading: Reading) -> Iterator[Row | BadRecord]:
+        width, ended = len(self.header.names), False
+
+        def watched() -> Iterator[str]:
+            nonlocal ended
+            yield from chunks
+            ended = True
+
+        rows = _rows(split_lines(watched()), self.dialect, width, reading)
+        for row in dropwhile(lambda row: _line_of(row) <= self.header_line, rows):
+            # Only a last line with no line feed is read after the end of the text.
+            if ended and not isinstance(row, BadRecord) and 1 < len(row[1]) < width:
+                yield reading.bad(
+                    row[0], "the last row lacks cells; the file may be cut short", "\t".join(row[1])
+                )
+            else:
+                yield self._rejoined(row)
 
     def _rejoined(self, row: Row | BadRecord) -> Row | BadRecord:
         """Where the text comes last, separators in it need no quotes."""
@@ -121,7 +137,8 @@ def _tabular(rows: list[Sequence[str]], separator: str, expected: bool) -> bool:
     has_data = any(
         all(cell.strip().isdecimal() or platform_time(cell) for cell in column) for column in columns
     )
-    has_labels = all(len(cell.split()) <= (3 if expected else 1) for cell in even[0])
+    longest = max(len(cell.split()) for cell in even[0])
+    has_labels = longest <= 3 if expected else longest <= 1 and width > 2
     return has_data or has_labels or separator == "\t" or len(Layout(even[0], {}).places) > 1
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ...config.limits import MAX_JSON_DEPTH, MAX_RECORD_BYTES
-from .chunks import TOO_LARGE, split_lines, utf8_size
+from .chunks import CHUNK_BYTES, TOO_LARGE, split_lines, utf8_size
 
 WRAPPERS = (
     "data",
@@ -80,12 +80,19 @@ def line_values(chunks: Iterator[str]) -> Iterator[tuple[int, Any]]:
         elif (line := line.strip(" \t,\ufeff\x1a\x1e")) and not line.startswith(ASIDES):
             value = parse(line)
             if type(value) is Broken and value.reason == _NOT_JSON and line.startswith(('{"', "[{")):
-                # It may be records run together, or a page of them that is cut short.
-                parts = [part for _, part in document_values(iter([line]))]
-                if any(isinstance(part, dict) for part in parts):
-                    yield from ((number, part) for part in parts)
-                    continue
-            yield number, value
+                yield from ((number, part) for part in _salvage(line) or [value])
+            else:
+                yield number, value
+
+
+def _salvage(line: str) -> list[Any]:
+    """A line may be records run together, or a page of them that is cut short. Read up to the fault."""
+    parts = []
+    for _, part in document_values(line[at : at + CHUNK_BYTES] for at in range(0, len(line), CHUNK_BYTES)):
+        parts.append(part)
+        if not isinstance(part, dict):
+            break
+    return parts if parts and isinstance(parts[0], dict) else []
 
 
 def document_values(chunks: Iterator[str]) -> Iterator[tuple[int, Any]]:
@@ -156,7 +163,8 @@ class _Scanner:
         if text is None:
             return Broken(TOO_LARGE)
         value = parse(text)
-        return value if whole or type(value) is not Broken else Broken(_CUT_SHORT, text)
+        is_cut = not whole and type(value) is Broken and value.reason == _NOT_JSON
+        return Broken(_CUT_SHORT, text) if is_cut else value
 
     def take(self, depth: int) -> tuple[str | None, bool]:
         """Pass over one value by its brackets alone. Returns its text, unless too large, and if it ended."""
@@ -166,8 +174,8 @@ class _Scanner:
         in_object = self._text.startswith("{", self._at)
         while not ended:
             at, depth, quoted, ended = self._scan(at, depth, quoted, in_object)
-            if ended and not size:
-                at = max(at, self._at + 1)  # a stray bracket is a broken record of its own
+            if ended and not size and at == self._at and (strays := _STRUCTURE.match(self._text, at)):
+                at = strays.end()  # stray brackets are a broken record of their own
             carried = max(0, at - len(self._text))
             piece = self.advance(at - self._at)
             size += utf8_size(piece)

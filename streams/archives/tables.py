@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, time
-from itertools import chain
 from typing import Any, NamedTuple
 
 from ..events import BadRecord
@@ -89,7 +88,7 @@ def table_posts(
             yield row
             continue
         line, given = row
-        cells = [_cell(cell) for cell in chain(given, [""] * (width - len(given)))]
+        cells = [*map(_cell, given), *[""] * (width - len(given))]
         if not any(cells) or (len(given) == 1 and cells[0] == "```"):
             continue
         if any(cells[width:]):

@@ -57,12 +57,13 @@ def test_run_stores_once_deletes_resumes_and_shows_its_health(cli, monkeypatch):
 def test_live_x_keeps_findings_but_no_text_link_or_id(cli, monkeypatch):
     Path("watchlist.toml").write_text('[[drug]]\nname = "sertraline"')
     with http_service(
-        [tweet(1234567890123456789, "gosh, dizzy on Zoloft")], routes={"rules": Rules()}
+        [tweet(1234567890123456789, "gosh, a seizure on Zoloft")], routes={"rules": Rules()}
     ) as server:
         for name, value in {"URL": server.url, "TOKEN": "secret", "MONTHLY_POSTS": "1"}.items():
             monkeypatch.setenv(f"SIDESTREAM_X_{name}", value)
         (totals,) = cli("run", "x", "--json").records
-    assert totals["top_pairs"][0]["concept"] == "Dizziness"
+    assert totals["top_pairs"][0]["concept"] == "Convulsion"
+    assert [alert["posts_withheld"] for alert in cli("alerts", "--json").records] == [1]
     kept = b"".join(path.read_bytes() for path in Path().glob("sidestream.db*"))
     assert b"gosh" not in kept and b"1234567890123456789" not in kept
 

@@ -76,3 +76,13 @@ def test_plain_lines_have_ids_that_do_not_depend_on_their_place(read):
     posts = read("\n\n".join(lines))
     assert [post.text for post in posts] == lines
     assert read("\r\n".join(reversed(lines)), "other.txt") == posts[::-1]
+
+
+def test_short_lines_with_a_comma_each_are_no_table(read):
+    assert [post.text for post in read("Zoloft, dizzy\nProzac, sick")] == ["Zoloft, dizzy", "Prozac, sick"]
+
+
+@pytest.mark.parametrize("start", ['{"text": "a"}', '[{"text": "a"}]'])
+def test_a_run_of_stray_brackets_is_one_bad_record(read, start):
+    post, bad = read(start + "]" * 50_000)
+    assert (post.text, bad.reason) == ("a", "the record is not valid JSON")

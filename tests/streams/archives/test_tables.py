@@ -123,3 +123,9 @@ def test_a_posts_own_drug_beats_its_subreddits_which_beats_the_flag(read):
         ("Zoloft", True),
     ]
     assert read(table, trust_drug_field=True)[0].drug_confirmed
+
+
+def test_a_short_last_row_is_a_cut_unless_its_line_ends(read):
+    table = "id,text,date\n1,whole,2026-03-01\n2,dizzy and"
+    assert "cut short" in read(table)[1].reason
+    assert read(table + "\n")[1].text == "dizzy and"
