@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, Row, Select, Table, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Integer, Row, Table, cast, func, select
 
 from ..store.tables import findings, post_drugs
 from .wording import MIN_PEOPLE
@@ -34,9 +34,9 @@ def has_posts(connection: Connection, drug: str) -> bool:
     return connection.scalar(select(post_drugs.c.drug).where(post_drugs.c.drug == drug).limit(1)) is not None
 
 
-def count_posters(connection: Connection, scope: Scope) -> Row[Any]:
+def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, int, int]":
     posted = post_drugs.c
-    query: Select[Any] = select(
+    query = select(
         _people(post_drugs).label("people"),
         func.min(posted.day).label("first"),
         func.max(posted.day).label("last"),
@@ -46,7 +46,7 @@ def count_posters(connection: Connection, scope: Scope) -> Row[Any]:
     return connection.execute(query.where(*scope.of(post_drugs))).one()
 
 
-def count_effects(connection: Connection, scope: Scope) -> list[Row[Any]]:
+def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, int, int]]":
     """The concepts that enough people reported, most people first."""
     found = findings.c
     query = (
