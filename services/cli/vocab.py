@@ -47,7 +47,9 @@ def import_labels(
 
     settings = load_settings(db=db, models=models)
     source = source and _checked(source)
-    reader = LabelReader(DrugFinder(load_watchlist(settings.watchlist), settings.models), Concepts.load(settings))
+    reader = LabelReader(
+        DrugFinder(load_watchlist(settings.watchlist), settings.models), Concepts.load(settings)
+    )
     name, day = SIDER, SIDER_DATE
     if path is None:
         warn(f"Downloading {SIDER} (Kuhn et al. 2016; CC BY-NC-SA 4.0, so not for commercial use).")
@@ -128,7 +130,9 @@ def remove(
         entry for entry in entries if _same(entry.concept, name) or entry.concept_id == name != ""
     ]
     if not doomed:
-        raise UserError(f"{settings.vocabulary} has no phrase or concept {name!r}; see `sidestream vocab status`")
+        raise UserError(
+            f"{settings.vocabulary} has no phrase or concept {name!r}; see `sidestream vocab status`"
+        )
     ids = {entry.concept: entry.concept_id for entry in doomed if entry.concept_id}
     kept = [entry for entry in entries if entry not in doomed]
     kept = [entry._replace(concept_id=entry.concept_id or ids.get(entry.concept, "")) for entry in kept]
@@ -138,7 +142,9 @@ def remove(
 
 @vocab.command()
 def search(
-    words: Annotated[list[str], typer.Argument(metavar="WORDS...", help="Part of a concept's name, or its id.")],
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORDS...", help="Part of a concept's name, or its id.")
+    ],
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most results.")] = 10,
     models: Models = None,
     json: Json = False,
@@ -150,7 +156,9 @@ def search(
     concepts = Concepts.load(load_settings(models=models))
     wanted = _checked(" ".join(words))
     found = dict.fromkeys(filter(None, [concepts.find(wanted), *concepts.search(wanted, limit)]))
-    rows = [(key, concepts.names[key], concepts.names.get(concepts.twins.get(key, ""))) for key in found][:limit]
+    rows = [(key, concepts.names[key], concepts.names.get(concepts.twins.get(key, ""))) for key in found][
+        :limit
+    ]
     if json:
         for row in rows:
             print_json(dict(zip(("concept_id", "concept", "counted_as"), row, strict=True)))
@@ -177,7 +185,9 @@ def status(db: Db = None, models: Models = None, json: Json = False) -> None:
             sources = read_label_sources(connection)
     if json:
         added = [entry._asdict() for entry in entries]
-        print_json({"concepts": len(concepts.names), "version": concepts.version, "added": added, "labels": sources})
+        print_json(
+            {"concepts": len(concepts.names), "version": concepts.version, "added": added, "labels": sources}
+        )
         return
     print(f"{len(concepts.names):,} concepts, version {concepts.version}.")
     if entries:

@@ -8,8 +8,8 @@ import numpy as np
 from .history import Floats, History, Indices, Stream
 from .series import BASELINE_DAYS, Groups, Rise
 
-_PRIOR_POSTS = 20  # the most that the other drugs' share is worth, in posts about this one
-_PRIOR_REPORTS = 0.5  # and in reports
+_PRIOR_REPORTS = 0.5
+_MOST_PRIOR_POSTS = 30
 _PRIOR_DISPERSION = 0.1
 _LEAST_DISPERSION = 0.02
 _DISPERSION_PRIOR_WEIGHT = 100  # in pairs of reports expected on one day
@@ -87,9 +87,11 @@ class Baselines:
         reports = np.bincount(series, weight * people, size).astype(float)
         posts = np.maximum(posts, reports)
 
+        # A pair starts from its concept's share with all drugs. That is worth only a few posts, and fewer
+        # once the pair has been seen, because a drug's own reactions can be a hundred times commoner.
         overall = ((reports + _PRIOR_REPORTS) / (posts + 1))[history.concept_of]
-        prior_posts = np.minimum(_PRIOR_POSTS, _PRIOR_REPORTS / overall)
-        share = (reports + overall * prior_posts) / (posts + prior_posts)
+        prior_posts = np.minimum(_PRIOR_REPORTS / overall, _MOST_PRIOR_POSTS / (1 + reports))
+        share = (reports + _PRIOR_REPORTS) / (posts + prior_posts)
         shares_by_drug = np.zeros((history.concepts, len(history.drugs)))
         shares_by_drug[history.concept_of, history.drug_of] = reports / (posts + 1)
         shares_by_drug[:, 0] = 0
@@ -113,7 +115,7 @@ class Baselines:
 
 
 def _day_weights(stream: Stream, start: int, end: int) -> Floats:
-    """By drug and day. Gaps count for nothing, and news days for little: their chatter would dilute shares."""
+    """By drug and day. Gaps count for nothing, and news days for little: chatter would dilute the shares."""
     volume = stream.volume[:, start:end]
     weights = stream.coverage[start:end] * (volume > 0)
     for change in (day - start for day in stream.watchlist_changes if start < day < end):

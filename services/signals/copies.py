@@ -35,7 +35,9 @@ class Report(NamedTuple):
 
 def in_order(reports: Sequence[Report]) -> list[Report]:
     """Oldest first, so that who counts never depends on the order of arrival."""
-    return sorted(reports, key=lambda report: (report.created_at or _END_OF_TIME, report.text or "", report[0]))
+    return sorted(
+        reports, key=lambda report: (report.created_at or _END_OF_TIME, report.text or "", report[0])
+    )
 
 
 def roles(reports: Sequence[Report]) -> list[Role]:

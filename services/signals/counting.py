@@ -5,7 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, func, insert, literal, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Table,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+)
 
 from ..store.days import UNDATED
 from ..store.engines import insert_into, upsert
@@ -50,7 +61,10 @@ class _Stream:
         self._days = days
 
     def within(self, table: Table) -> list[ColumnElement[bool]]:
-        return [*(table.c[name] == value for name, value in self._identity.items()), table.c.day.in_(self._days)]
+        return [
+            *(table.c[name] == value for name, value in self._identity.items()),
+            table.c.day.in_(self._days),
+        ]
 
     def _posts_within(self, table: Table) -> Iterable[list[ColumnElement[bool]]]:
         yield self.within(table)
@@ -75,9 +89,13 @@ class _Stream:
     def reports(self, groups: Groups) -> tuple[_Counts, dict[str, str]]:
         """The counts of each series, and the names of the concepts."""
         found = findings.c
-        sure_of_drug = (found.attribution != "assumed") | posts.c.drug_confirmed | (found.review == "confirmed")
+        sure_of_drug = (
+            (found.attribution != "assumed") | posts.c.drug_confirmed | (found.review == "confirmed")
+        )
         query = (
-            select(*found["drug", "concept_id", "concept", "serious", "counted"], sure_of_drug, *REPORT_COLUMNS)
+            select(
+                *found["drug", "concept_id", "concept", "serious", "counted"], sure_of_drug, *REPORT_COLUMNS
+            )
             .select_from(FINDINGS_WITH_POSTS)
             # Asking for `counted` here would tempt SQLite into an index that reads every day.
             .where(found.concept_id.is_not(None))
@@ -118,7 +136,9 @@ class _Stream:
         old = {row[: len(keys)]: row[len(keys) :] for row in stored}
         stale = [key for key, values in old.items() if new.get(key) != values]
         fresh = [key for key, values in new.items() if old.get(key) != values]
-        _delete(self._connection, daily, [dict(zip(keys, key, strict=True), **self._identity) for key in stale])
+        _delete(
+            self._connection, daily, [dict(zip(keys, key, strict=True), **self._identity) for key in stale]
+        )
         if fresh:
             columns = (*keys, *amounts)
             rows = [dict(zip(columns, key + new[key], strict=True), **self._identity) for key in fresh]
@@ -131,7 +151,10 @@ class _Stream:
                 for place, amount in enumerate(counts[key]):
                     difference[place] += sign * amount
         rows = [
-            dict(zip((*keys[1:], *amounts), (*key, *difference), strict=True), dataset=self._identity["dataset"])
+            dict(
+                zip((*keys[1:], *amounts), (*key, *difference), strict=True),
+                dataset=self._identity["dataset"],
+            )
             for key, difference in sorted(differences.items())
         ]
         if "concept" in totals.c:
@@ -139,7 +162,9 @@ class _Stream:
         _add_to_totals(self._connection, totals, rows, amounts)
 
 
-def _add_to_totals(connection: Connection, totals: Table, rows: list[dict[str, Any]], amounts: list[str]) -> None:
+def _add_to_totals(
+    connection: Connection, totals: Table, rows: list[dict[str, Any]], amounts: list[str]
+) -> None:
     if not rows:
         return
     statement = insert_into(connection, totals)

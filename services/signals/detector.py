@@ -6,9 +6,9 @@ from math import log10
 
 import numpy as np
 
-from .baseline import Baseline, Baselines, expected_people
+from .baseline import Baselines, expected_people
 from .history import Floats, History, Indices, Stream
-from .series import LONGEST_RISE_DAYS, QUIET_DAYS, Groups, Rise, Series
+from .series import LONGEST_RISE_DAYS, QUIET_DAYS, WARM_UP_DAYS, Groups, Rise, Series
 from .significance import Comparison, strength
 
 Recount = Callable[[Series, int, int, tuple[str, ...]], int]
@@ -18,9 +18,9 @@ Recount = Callable[[Series, int, int, tuple[str, ...]], int]
 _BANDS = (slice(0, 2), slice(2, 7), slice(7, LONGEST_RISE_DAYS))
 _WIDTHS = np.arange(1, LONGEST_RISE_DAYS + 1)
 
-_DAILY_RISK = 0.03  # shared among the series tested on a day
-_EXTRA_SERIES = 300  # so that a small stream gets far fewer false alerts than a large one
-_LONG_WINDOW_PENALTY = np.where(_WIDTHS > 1, 0.3, 0)  # for trying many lengths
+_DAILY_RISK = 0.006  # shared among the series tested on a day
+_EXTRA_SERIES = 50  # so that a small stream gets far fewer false alerts than a large one
+_LONG_WINDOW_PENALTY = np.minimum(0.3 * (_WIDTHS - 1), 0.55)  # for trying many lengths
 _CONTINUING_STRENGTH = 2.3
 _SPREAD_STRENGTH = 2.0
 _LEAST_RATIO = 1.5
@@ -145,8 +145,10 @@ class Detector:
             dispersion[:, band] = baseline.dispersion[rows, None]
             if band.start:
                 usable[:, band] = baseline.posts[rows, None] >= _LEAST_BASELINE_POSTS
-            if any(baseline.end - 1 <= change <= day for change in stream.watchlist_changes):
-                usable[:, band] &= ~_newly_watched(baseline, drugs, (posters - observed)[:, band] / _WIDTHS[band])
+            if stream.watchlist_changed(baseline.end - 1, day):
+                # A drug whose other posts jump is newly watched, and has no baseline yet.
+                others_a_day = ((posters - observed) / _WIDTHS).max(1)
+                usable[others_a_day > 3 + 3 * baseline.daily_volume[drugs], band] = False
         spread = expected * (posters - expected)
         share = expected / np.maximum(posters, 1)
         doubt = spread * (uncertainty + (dispersion * unevenness + _DRIFT) * share * (1 - share))
@@ -182,7 +184,9 @@ class Detector:
         if row < history.concepts:
             yield np.flatnonzero(of_one_drug & (history.concept_of == row))
         if series.is_group:
-            members = [history.index.get(Series("", member)) for member in self._rules.groups[series.concept_id]]
+            members = [
+                history.index.get(Series("", member)) for member in self._rules.groups[series.concept_id]
+            ]
             in_group = np.isin(history.concept_of, [member for member in members if member is not None])
             yield np.flatnonzero(in_group & (history.drug_of == history.drug_of[row]))
             if row < history.concepts:
@@ -192,14 +196,17 @@ class Detector:
         """Whether a broad rise stands without the parts that alert themselves, and then without one more."""
         column = candidate.width - 1
         excess = np.zeros(len(family))
+        explained = np.array([self._history.series[row] in rising for row in family], bool)
         for stream in candidate.streams:
-            parts = self._compare(stream, day, family, self._observed(stream, day, family))
-            excess += (parts.observed - parts.expected)[:, column]
-        alerting = np.array([self._history.series[row] in rising for row in family], bool)
-        rest = candidate.windows.at(slice(column, column + 1)).without(excess[alerting].clip(0).sum())
+            observed = self._observed(stream, day, family)
+            judged = self._compare(stream, day, family, observed).at(slice(None), column)
+            excess += observed[:, column] - judged.expected
+            if stream.watchlist_changed(day - WARM_UP_DAYS, day):
+                explained |= judged.observed < observed[:, column]  # by a newly watched drug
+        rest = candidate.windows.at(slice(column, column + 1)).without(excess[explained].clip(0).sum())
         if rest.observed[0] < candidate.least or strength(rest)[0] < candidate.needed:
             return False
-        return bool(strength(rest.without(excess[~alerting].max(initial=0)))[0] >= _SPREAD_STRENGTH)
+        return bool(strength(rest.without(excess[~explained].max(initial=0)))[0] >= _SPREAD_STRENGTH)
 
 
 @dataclass
@@ -211,8 +218,3 @@ class _Candidate:
     """For each length of window."""
     needed: float
     least: int
-
-
-def _newly_watched(baseline: Baseline, drugs: Indices, others_a_day: Floats) -> np.ndarray:
-    """After a change of watchlist, a drug whose other posts jump has no baseline yet."""
-    return others_a_day > 3 + 3 * baseline.daily_volume[drugs, None]

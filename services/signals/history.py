@@ -38,6 +38,9 @@ class Stream:
         """The reports of the days from `start` up to, but not including, `end`."""
         return slice(*self.day.searchsorted((start, end)))
 
+    def watchlist_changed(self, first: int, last: int) -> bool:
+        return any(first <= day <= last for day in self.watchlist_changes)
+
     def is_warm(self, day: int) -> bool:
         return bool(self.volume[0, day - LOOKBACK_DAYS : day - WARM_UP_DAYS + 1].any())
 

@@ -38,7 +38,9 @@ def adopt_rules(store: Store, rules: Rules) -> None:
         if stored_rules(connection) == asdict(rules):
             return
     with _locked(store, "") as connection:
-        upsert(connection, properties, [{"name": RULES_PROPERTY, "value": json.dumps(asdict(rules))}], ["value"])
+        upsert(
+            connection, properties, [{"name": RULES_PROPERTY, "value": json.dumps(asdict(rules))}], ["value"]
+        )
         counted = select(*daily_volumes.c[Day._fields]).where(daily_volumes.c.drug == ALL_DRUGS)
         mark_changed(connection, [Day(*row) for row in connection.execute(counted)])
 
@@ -68,10 +70,14 @@ def detect(store: Store) -> bool:
 
 def _count(store: Store, dataset: str, source: str, days: list[date]) -> None:
     with _locked(store, dataset) as connection:
-        still_queued = select(changed_days.c.day, changed_days.c.mark).filter_by(dataset=dataset, source=source)
+        still_queued = select(changed_days.c.day, changed_days.c.mark).filter_by(
+            dataset=dataset, source=source
+        )
         marks = connection.execute(still_queued.where(changed_days.c.day.in_(days))).all()
         if marks:
-            recount(connection, dataset, source, [day for day, _ in marks], stored_rules(connection)["groups"])
+            recount(
+                connection, dataset, source, [day for day, _ in marks], stored_rules(connection)["groups"]
+            )
             clear_changed(connection, {Day(dataset, source, day): mark for day, mark in marks})
 
 

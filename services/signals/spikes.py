@@ -46,7 +46,9 @@ class Spikes:
             # A rise is kept out of later baselines, so one that comes or goes has a reach of its own.
             stale = {day for day in stale | _reach({rise.last for rise in different}) if day > run[-1]}
         since = read_rises(self._connection, self._dataset, rises.c.last_day >= to_date(min(changed)))
-        touched.update(rise.series for rise in since if not changed.isdisjoint(range(rise.first, rise.last + 1)))
+        touched.update(
+            rise.series for rise in since if not changed.isdisjoint(range(rise.first, rise.last + 1))
+        )
         for series in sorted(touched):
             self._update_alerts(series)
 
@@ -103,7 +105,9 @@ class Spikes:
         matches = {}
         for slack in (0, QUIET_DAYS):
             for number, episode in enumerate(episodes):
-                near = filter(partial(_overlaps, episode[0].first - slack, episode[-1].last + slack), unmatched)
+                near = filter(
+                    partial(_overlaps, episode[0].first - slack, episode[-1].last + slack), unmatched
+                )
                 if number not in matches and (old := next(near, None)):
                     matches[number] = old
                     unmatched.remove(old)

@@ -55,9 +55,13 @@ class Webhook:
         return left
 
     def _claim(self, row: Row[Any], now: datetime) -> Alert | None:
-        unchanged = {name: getattr(row, name) for name in ("id", "episode", "notified_episode", "next_attempt_at")}
+        unchanged = {
+            name: getattr(row, name) for name in ("id", "episode", "notified_episode", "next_attempt_at")
+        }
         with self._store.write() as connection:
-            claim = update(alerts).filter_by(**unchanged).where(MAY_NOTIFY).values(next_attempt_at=now + _CLAIM)
+            claim = (
+                update(alerts).filter_by(**unchanged).where(MAY_NOTIFY).values(next_attempt_at=now + _CLAIM)
+            )
             return read_alert(connection, row.id) if connection.execute(claim).rowcount else None
 
     def _post(self, alert: Alert) -> str | None:

@@ -1,0 +1,1 @@
+"""Grafana's provisioning files and dashboards. `python -m deploy.grafana` writes them."""
