@@ -11,7 +11,13 @@ from ...streams.kafka.wire import SCHEMA
 
 def read_kafka(settings: Settings) -> dict[str, Any]:
     """A broker that cannot be used is one of the `problems`, and leaves the lag unknown."""
-    report = {"brokers": settings.kafka, "reachable": False, "schema": SCHEMA, "lag": None, "topics": []}
+    report: dict[str, Any] = {
+        "brokers": settings.kafka,
+        "reachable": False,
+        "schema": SCHEMA,
+        "lag": None,
+        "topics": [],
+    }
     try:
         backlogs = read_backlogs(settings)
     except UserError as error:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from kafka import TopicPartition, errors
@@ -15,6 +16,13 @@ from .topics import SEGMENTS, group_of, retention, topic_names
 from .wire import MAX_MESSAGE_BYTES
 
 MAX_REQUEST_BYTES = MAX_MESSAGE_BYTES + 2**16
+
+_COORDINATOR_WAIT_S = 30
+_NO_COORDINATOR = (
+    errors.CoordinatorLoadInProgressError,
+    errors.CoordinatorNotAvailableError,
+    errors.NotCoordinatorError,
+)
 
 
 class Span(Struct):
@@ -112,9 +120,19 @@ def _spans(admin: Any, topic: str) -> dict[TopicPartition, Span]:
     partitions = [TopicPartition(topic, entry["partition_index"]) for entry in description["partitions"]]
     # In this order, a post that is read or expires meanwhile is never taken for one that expired unread.
     starts = _offsets(admin, partitions, OffsetSpec.EARLIEST)
-    commits = admin.list_group_offsets(group_of(topic))[group_of(topic)]
+    commits = _commits(admin, group_of(topic))
     ends = _offsets(admin, partitions, OffsetSpec.LATEST)
     return {p: Span(starts[p], max(0, commits[p].offset) if p in commits else 0, ends[p]) for p in partitions}
+
+
+def _commits(admin: Any, group: str) -> Any:
+    # A new broker elects the groups' coordinator only when it is first asked for one.
+    deadline = time.monotonic() + _COORDINATOR_WAIT_S
+    while time.monotonic() < deadline:
+        with suppress(*_NO_COORDINATOR):
+            return admin.list_group_offsets(group)[group]
+        time.sleep(0.25)
+    raise errors.CoordinatorNotAvailableError()
 
 
 def _backlog(admin: Any, topic: str, now: float) -> Backlog:

@@ -115,9 +115,10 @@ def plain_errors(settings: Settings) -> Iterator[None]:
         if "CERTIFICATE_VERIFY_FAILED" in str(cause):
             raise UserError(f"the certificate of {where} is not trusted; check kafka_ca_file") from None
         if isinstance(cause, _REFUSALS):
-            remedy = "check the kafka_* settings and this user's rights"
+            remedy = "check kafka_user, kafka_password, that user's rights and the broker's limits"
             raise UserError(f"{where} refused with {type(cause).__name__}; {remedy}") from None
-        hint = "; does it need TLS or a password?" * ("bootstrap" in str(error))
+        # Over TLS the client can miss the refusal of a password, and see only a broker that hangs up.
+        hint = "; check kafka_tls, kafka_user and kafka_password" * ("bootstrap" in str(error))
         raise Unavailable(f"cannot use {where}: {type(cause).__name__}{hint}") from None
     finally:
         logging.getLogger("kafka").removeHandler(causes)

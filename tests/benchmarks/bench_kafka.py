@@ -98,6 +98,10 @@ def takeover(store, workers, victim, posts):
     print(f"a killed worker's posts were stored by another after {time.monotonic() - killed:.1f} s")
 
 
+def cpu_seconds(processes):
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
 def throughput(store, workers, posts, options):
     started = time.monotonic()
     sent = send(islice(posts, options.posts))["sent"]
@@ -105,7 +109,7 @@ def throughput(store, workers, posts, options):
     before = stored(store)
     processes = [psutil.Process(workers.start().process.pid) for _ in range(options.workers)]
     workers.until(lambda: stored(store) > before)
-    samples = []
+    samples, cpu_before = [], cpu_seconds(processes)
     while not samples or (samples[-1][1] < sent and samples[-1][0] - samples[0][0] < options.budget_s):
         time.sleep(0.5 * bool(samples))
         memory = max(process.memory_info().rss for process in processes) / 2**20
@@ -113,6 +117,9 @@ def throughput(store, workers, posts, options):
     (began, first, _), (ended, done, _) = samples[0], samples[-1]
     rate = (done - first) / max(ended - began, 1e-9)
     print(f"{options.workers} workers stored {done:,} of {sent:,} posts at {rate:,.0f} posts/s")
+    print(
+        f"they took {1000 * (cpu_seconds(processes) - cpu_before) / max(1, done - first):.2f} ms of CPU a post"
+    )
     marks = [
         next(sample for sample in samples if sample[1] >= done * share) for share in (0.1, 0.25, 0.5, 0.75, 1)
     ]

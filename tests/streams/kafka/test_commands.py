@@ -1,6 +1,7 @@
 """The commands that talk to Kafka, against the real broker."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -121,7 +122,7 @@ def test_both_clients_use_tls_and_sasl(mechanism, database, kafka, workers, monk
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"PASSWORD": "wrong-secret"}, "refused with SaslAuthenticationFailedError"),
+        ({"PASSWORD": "wrong-secret"}, "kafka_user and kafka_password|SaslAuthenticationFailed"),
         ({"CA_FILE": "", "TLS": "true"}, "is not trusted"),
         ({"CA_FILE": "absent.pem"}, "cannot use absent.pem"),
         ({"PASSWORD": ""}, "set both"),
@@ -139,7 +140,9 @@ def test_bad_credentials_are_named(changes, cause, database, kafka, cli, archive
     }.items():
         monkeypatch.setenv(f"SIDESTREAM_KAFKA_{name}", str(value))
     # On a busy machine, a handshake can outlast the short timeout.
-    result = eventually(lambda: cause in (found := cli("replay", archive, "--kafka")).err and found, 60)
+    result = eventually(
+        lambda: re.search(cause, (found := cli("replay", archive, "--kafka")).err) and found, 60
+    )
     assert (result.code, result.err.count("\n")) == (2, 1)
     assert "wrong-secret" not in result.err
 
