@@ -48,9 +48,9 @@ class Database:
             return read_alerts(connection, *([] if everything else [IS_OPEN]))
 
     def evidence(self, alert: Alert, limit: int = 1000) -> list[StoredPost]:
-        """The posts behind an alert, oldest first."""
+        """The posts behind an alert."""
         with self._store.read() as connection:
-            return [item.post for item in alerts.read_evidence(connection, alert.id, limit=limit).items]
+            return [item.post for item in alerts.read_evidence(connection, alert, limit=limit).items]
 
     def reaction(self, concept: str, drug: str | None = None, *, days: int = 90) -> figures.PairReport:
         """A reaction's totals, trend and disproportionality, with one drug or with all.

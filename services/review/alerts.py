@@ -43,7 +43,7 @@ class Reviewed(Struct):
 
 
 class Frozen(AlertReport, kw_only=True):
-    """An alert as it was when it was escalated."""
+    """An alert as it was when it was escalated. It is stored, so a new field anywhere in it needs a default."""
 
     versions: list[dict[str, str]]
     """Each set of models that read one of its posts."""
@@ -99,8 +99,12 @@ def recent_counts(connection: Connection, alert: Alert) -> dict[date, int]:
     return daily_people(connection, alert.drug, alert.concept_id, dataset=alert.dataset, days=28, until=until)
 
 
-def read_evidence(connection: Connection, alert_id: str, offset: int = 0, limit: int = 20) -> Page[Evidence]:
-    return _evidence(connection, signals.evidence(alert_id), offset, limit)
+def read_evidence(connection: Connection, alert: Alert, offset: int = 0, limit: int = 20) -> Page[Evidence]:
+    """A spike's posts are oldest first. A serious alert's are newest first, as a new report reopens it."""
+    query = signals.evidence(alert.id)
+    if alert.kind == "serious":
+        query = query.order_by(None).order_by(posts.c.created_at.desc().nulls_last(), posts.c.key)
+    return _evidence(connection, query, offset, limit)
 
 
 def decide_alert(store: Store, alert_id: str, decision: AlertDecision, reviewer: str) -> Reviewed:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from ..signals import totals, trends
 from ..signals.alerts import IS_OPEN, Alert, Kind, count_open, read_alerts
-from ..signals.coverage import warm_up
+from ..signals.coverage import read_gaps, warm_up
 from ..signals.disproportionality import Disproportionality, read_disproportionality
 from ..signals.groups import stored_groups
 from ..signals.series import ALL_DRUGS
@@ -62,6 +62,8 @@ class Source(Struct):
 class Overview(Struct, kw_only=True):
     posts: int
     latest_day: date | None
+    volume: list[trends.Point]
+    """`observed` is the people who posted about any drug."""
     open_alerts: dict[Kind, int]
     spikes: list[Alert]
     serious: list[Alert]
@@ -80,8 +82,13 @@ class DrugReport(Struct, kw_only=True):
     drug: str
     posts: int
     people: int
-    daily_people: dict[date, int]
+    volume: list[trends.Point]
+    """`observed` is the people who posted about it."""
     reactions: Page[PairTotal]
+    leading: str | None
+    """The concept of its newest open spike, or else its commonest reaction."""
+    trend: trends.Trend | None
+    """Of that concept."""
     alerts: list[Alert]
 
 
@@ -103,6 +110,7 @@ def read_overview(connection: Connection) -> Overview:
     return Overview(
         posts=_drug_total(connection, ALL_DRUGS, None).posts,
         latest_day=trends.latest_day(connection),
+        volume=_volume(connection, None, None, 60),
         open_alerts=count_open(connection),
         spikes=read_alerts(connection, IS_OPEN, alerts.c.kind == "spike", limit=_SHOWN),
         serious=read_alerts(connection, IS_OPEN, alerts.c.kind == "serious", limit=_SHOWN),
@@ -151,13 +159,22 @@ def read_drug(
     connection: Connection, drug: str, dataset: str | None = None, days: int = 90, offset: int = 0
 ) -> DrugReport:
     total = _drug_total(connection, drug, dataset)
+    reactions = list_reactions(connection, drug, dataset, offset, 15)
+    open_alerts = _alerts(connection, dataset, IS_OPEN, alerts.c.drug == drug)
+    spikes = [alert for alert in open_alerts if alert.kind == "spike"]
+    leading = spikes[0] if spikes else next(iter(reactions.items), None)
+    trend = None
+    if leading and leading.concept_id:
+        trend = trends.read_trend(connection, drug, leading.concept_id, dataset=dataset, days=days)
     return DrugReport(
         drug=drug,
         posts=total.posts,
         people=total.people,
-        daily_people=trends.daily_people(connection, drug, dataset=dataset, days=days),
-        reactions=list_reactions(connection, drug, dataset, offset, 15),
-        alerts=_alerts(connection, dataset, IS_OPEN, alerts.c.drug == drug),
+        volume=_volume(connection, drug, dataset, days),
+        reactions=reactions,
+        leading=leading.concept if leading else None,
+        trend=trend,
+        alerts=open_alerts,
     )
 
 
@@ -212,6 +229,16 @@ def read_measures(
     if not drug or not concept_id or concept_id.startswith(GROUP_PREFIX):
         return None
     return read_disproportionality(connection, [(drug, concept_id)], dataset)[drug, concept_id]
+
+
+def _volume(connection: Connection, drug: str | None, dataset: str | None, days: int) -> list[trends.Point]:
+    people = trends.daily_people(connection, drug, dataset=dataset, days=days)
+    gaps = read_gaps(connection, dataset or "", min(people), max(people))
+    spans = {(gap.started_at.date(), gap.ended_at.date()) for gap in gaps}
+    return [
+        trends.Point(day, count, volume=count, gap=any(first <= day <= last for first, last in spans))
+        for day, count in people.items()
+    ]
 
 
 def _drug_total(connection: Connection, drug: str, dataset: str | None) -> DrugTotal:

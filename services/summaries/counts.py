@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, Row, Table, cast, func, select
 
-from ..store.tables import findings, post_drugs
+from ..store.tables import findings, muted_authors, post_drugs
 from .wording import MIN_PEOPLE
 
 
@@ -36,6 +36,7 @@ def has_posts(connection: Connection, drug: str) -> bool:
 
 def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, int, int]":
     posted = post_drugs.c
+    heard = posted.author.is_(None) | posted.author.not_in(select(muted_authors.c.author))
     query = select(
         _people(post_drugs).label("people"),
         func.min(posted.day).label("first"),
@@ -43,7 +44,7 @@ def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, i
         func.count().filter(posted.author.is_(None)).label("nameless"),
         func.count().filter(posted.dataset == "demo").label("invented"),
     )
-    return connection.execute(query.where(*scope.of(post_drugs))).one()
+    return connection.execute(query.where(*scope.of(post_drugs), heard)).one()
 
 
 def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, int, int]]":

@@ -53,7 +53,7 @@ class Chart:
         return round(self.height * (1 - value / self.top), 1)
 
 
-def as_points(counts: Mapping[date, int], raised_from: date | None = None) -> list[Point]:
+def as_points(counts: Mapping[date, int], raised_from: date | None) -> list[Point]:
     return [
         Point(day, count, spike=bool(raised_from and day >= raised_from)) for day, count in counts.items()
     ]

@@ -20,6 +20,8 @@ def serve(store: Store) -> None:
 
     Raises UserError if the port is taken, or if the host is not loopback and there is no user yet.
     """
+    # A request gives up the interpreter for each row it reads. Behind a recount it must get it back soon.
+    sys.setswitchinterval(0.0002)
     with listen(store) as listener, upkeep(store):
         host, port = listener.getsockname()[:2]
         address = f"[{host}]" if ":" in host else host

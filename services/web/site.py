@@ -18,6 +18,7 @@ from ..store import Store
 from . import accounts
 from .accounts import User
 from .guard import host_name, is_loopback
+from .summaries import Summaries
 from .throttle import Throttle
 
 SESSION_COOKIE = "sidestream_session"
@@ -30,6 +31,7 @@ class Site:
         self.store = store
         self.names = Names(store)
         self.throttle = Throttle()
+        self.summaries = Summaries(store)
         self._stages = stages
         self._models = threading.Lock()  # one request at a time, so that they leave the pages a core
 

@@ -49,9 +49,9 @@ def get_alert(site: Shared, user: Viewer, alert_id: Text) -> AlertReport:
 def list_evidence(
     site: Shared, _: Reviewer, alert_id: Text, offset: Offset = 0, limit: Limit = 20
 ) -> Page[Evidence]:
-    """The posts behind an alert, oldest first. For reviewers."""
+    """The posts behind an alert: a spike's oldest first, a serious one's newest first. For reviewers."""
     with site.store.read() as connection:
-        return alerts.read_evidence(connection, alerts.find_alert(connection, alert_id).id, offset, limit)
+        return alerts.read_evidence(connection, alerts.find_alert(connection, alert_id), offset, limit)
 
 
 @routes.json("POST", "/alerts/{alert_id}/review")

@@ -6,7 +6,7 @@ from fastapi import Depends
 
 from ...review import figures
 from ...review.figures import DrugReport, DrugTotal, Overview, Page, PairReport, PairTotal
-from ...summaries import Summary, summarise
+from ...summaries import Summary
 from ..parameters import Days, Limit, Offset, Text
 from ..site import Shared, Viewer, signed_in
 from .alerts import for_user
@@ -77,4 +77,4 @@ def get_summary(
     site: Shared, drug: str, since: date | None = None, until: date | None = None, dataset: Text | None = None
 ) -> Summary:
     """What people have posted about a medicine, in words that a patient can read."""
-    return summarise(site.store, drug, since=since, until=until, dataset=dataset)
+    return site.summaries.get(drug, since, until, dataset)

@@ -34,7 +34,7 @@ def alert(request: Request, site: Shared, user: Viewer, alert_id: Text, offset: 
     with site.store.read() as connection:
         report = alerts.read_report(connection, alerts.find_alert(connection, alert_id))
         if user.role == "reviewer":
-            evidence = alerts.read_evidence(connection, alert_id, offset)
+            evidence = alerts.read_evidence(connection, report.alert, offset)
             trail = audit.read_trail(connection, alert_id=alert_id, limit=50)
             dossiers = alerts.list_dossiers(connection, alert_id)
         labels = labels_of(connection, [item.post for item in evidence.items])

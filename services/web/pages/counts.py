@@ -12,7 +12,6 @@ from ....config import UserError
 from ...review import alerts, figures, queue
 from ...review.filters import Filter
 from ...review.posts import StoredPost
-from ...summaries import summarise
 from ..accounts import User
 from ..parameters import Days, Offset, Text
 from ..rendering import labels_of, link, render
@@ -132,9 +131,7 @@ def summary(
     until: Day = None,
     dataset: Text | None = None,
 ) -> Response:
-    return render(
-        request, "summary", summary=summarise(site.store, drug, since=since, until=until, dataset=dataset)
-    )
+    return render(request, "summary", summary=site.summaries.get(drug, since, until, dataset))
 
 
 def _first_posts(connection: Connection, user: User, where: Filter) -> list[StoredPost]:

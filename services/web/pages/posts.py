@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from ....config import UserError
+from ....streams.sink import Unavailable
 from ...review import audit, queue
 from ...review.filters import Filter
 from ...review.posts import read_post
-from ....streams.sink import Unavailable
 from ..api import posts as api
 from ..parameters import PostQuery, Serial, Text
 from ..rendering import labels_of, render

@@ -1,0 +1,132 @@
+"""Fills a database with a year of invented posts, in SQL, because the sink would take many minutes.
+
+There are 200 drugs and 300 concepts, both Zipf-distributed. Four posts in five have a reaction, a fifth of
+those are negated, and one in 200 is serious. The last two days hold a spike.
+"""
+
+from datetime import UTC, datetime
+from random import Random
+
+from sqlalchemy import insert, text
+
+from sidestream.services.review.names import Names
+from sidestream.services.signals.job import adopt_rules, detect, load_rules
+from sidestream.services.store import tables
+from sidestream.services.store.labels import replace_labels
+
+_SLOTS = 2000
+_YEAR_S = 364 * 86400  # inside the retention period
+_WORDS = (
+    "and it has been like this most days since my doctor raised the dose, so I am seeing the nurse on Friday"
+)
+_SHARED = "source, dataset, day, author, wording"
+
+_DIALECTS = {
+    "sqlite": {
+        "key": "printf('%08x%024d', n * 2654435761 % 4294967296, n)",
+        "time": "strftime('%Y-%m-%d %H:%M:%S.000000', second, 'unixepoch')",
+        "day": "date(second, 'unixepoch')",
+        "json": "",
+        "prepare": "PRAGMA cache_size = -1000000",
+    },
+    "postgresql": {
+        "key": "md5(CAST(n AS text))",
+        "time": "to_timestamp(second)",
+        "day": "CAST(to_timestamp(second) AS date)",
+        "json": "json",
+        "prepare": "SET LOCAL work_mem = '256MB'; SET LOCAL maintenance_work_mem = '512MB'",
+    },
+}
+
+_FILL = """
+CREATE TEMPORARY TABLE seed AS
+WITH RECURSIVE numbers(n) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT n + 1 FROM numbers WHERE n < {count}),
+drawn AS (
+    SELECT n, {start} + n * {year} / {count} AS second, n > {count} - {count} / 200 AND n % 10 = 1 AS planted,
+        (n * n + 17) % 999983 % {slots} AS one, n * n % 1000003 * n % 1000003 % {slots} AS other
+    FROM numbers)
+SELECT n, {key} AS key, {time} AS created_at, {day} AS day, 'bluesky' AS source, '' AS dataset,
+    'author' || n % 300007 AS author, 'wording' || n AS wording, d.drug, c.concept_id, c.concept, w.words,
+    n % 5 > 0 AS reacts, n % 25 > 5 OR planted AS counted, n % 17 = 0 AND other BETWEEN 1200 AND 1369 AS serious
+FROM drawn JOIN slots d ON d.slot = CASE WHEN planted THEN 0 ELSE one END
+    JOIN slots c ON c.slot = CASE WHEN planted THEN {slots} - 1 ELSE other END
+    JOIN slots w ON w.slot = n % 1999;
+
+INSERT INTO posts (key, post_id, {shared}, created_at, stored_at, expired, withheld, drug_confirmed, tags, model_set, mentions, text)
+SELECT key, CAST(n AS text), {shared}, created_at, created_at, false, false, false, {json} '[]', 'bench', {json} '[]',
+    'felt awful on ' || drug || ' ' || words FROM seed;
+
+INSERT INTO post_drugs (post_key, drug, assumed, in_trends, {shared})
+SELECT key, drug, false, true, {shared} FROM seed;
+
+INSERT INTO findings (post_key, start, "end", drug, attribution, status, review, counted, in_trends, concept_id,
+    concept, serious, difficult, score, confidence, created_at, {shared}, text, candidates)
+SELECT key, 0, 10, drug, 'named', CASE WHEN counted THEN 'reported' ELSE 'negated' END, 'unreviewed', counted,
+    counted, concept_id, concept, serious AND counted, false, 0.9, 0.9, created_at, {shared}, 'felt awful', {json} '[]'
+FROM seed WHERE reacts;
+
+INSERT INTO daily_volumes SELECT '', day, 'bluesky', drug, count(*), count(*) FROM seed GROUP BY day, drug;
+INSERT INTO daily_volumes SELECT '', day, 'bluesky', '', sum(posts), sum(people) FROM daily_volumes GROUP BY day;
+INSERT INTO daily_counts SELECT '', day, 'bluesky', drug, concept_id, count(*), count(*), count(*) FILTER (WHERE serious)
+FROM findings WHERE counted GROUP BY day, drug, concept_id;
+INSERT INTO daily_counts SELECT '', day, 'bluesky', '', concept_id, sum(posts), sum(people), sum(serious)
+FROM daily_counts GROUP BY day, concept_id;
+INSERT INTO drug_totals SELECT drug, '', sum(posts), sum(people) FROM daily_volumes GROUP BY drug;
+INSERT INTO pair_totals SELECT drug, concept_id, '', concept, posts, people, serious
+FROM (SELECT drug, concept_id, sum(posts) AS posts, sum(people) AS people, sum(serious) AS serious
+      FROM daily_counts GROUP BY drug, concept_id) AS totals
+JOIN (SELECT DISTINCT concept_id, concept FROM slots) AS names USING (concept_id);
+INSERT INTO unjudged_days SELECT DISTINCT '', day FROM daily_volumes ORDER BY day DESC LIMIT 3;
+DROP TABLE seed
+"""
+
+
+def fill(store, count):
+    random, names, now = Random(0), Names(store), datetime.now(UTC)
+    drugs = ["sertraline", *(f"drug {number}" for number in range(2, 201))]
+    concepts = random.sample(sorted(names.concepts.names.items()), 300)
+    slots = [
+        {
+            "slot": slot,
+            "drug": drug,
+            "concept_id": concept_id,
+            "concept": concept,
+            "words": " ".join(random.choices(_WORDS.split(), k=30)),
+        }
+        for slot, (drug, (concept_id, concept)) in enumerate(zip(_zipf(drugs), _zipf(concepts), strict=True))
+    ]
+    adopt_rules(store, load_rules(store))
+    large = (tables.posts, tables.post_drugs, tables.findings, tables.daily_counts)
+    indexes = [index for table in large for index in table.indexes]
+    with store.write() as connection:
+        dialect = _DIALECTS[connection.dialect.name]
+        start = int(now.timestamp()) - _YEAR_S
+        script = _FILL.format(count=count, start=start, year=_YEAR_S, slots=_SLOTS, shared=_SHARED, **dialect)
+        connection.execute(
+            text(
+                "CREATE TEMPORARY TABLE slots (slot bigint PRIMARY KEY, drug text, concept_id text, concept text, words text)"
+            )
+        )
+        connection.execute(
+            text("INSERT INTO slots VALUES (:slot, :drug, :concept_id, :concept, :words)"), slots
+        )
+        for index in indexes:
+            index.drop(connection)
+        for statement in f"{dialect['prepare']};{script}".split(";"):
+            connection.execute(text(statement.replace(":", r"\:")))
+        for index in indexes:
+            index.create(connection)
+        connection.execute(
+            insert(tables.model_sets).values(id="bench", versions={"spans": "bench"}, first_used_at=now)
+        )
+        listed = [(drug, concept_id) for drug in drugs[:150] for concept_id, _ in concepts[:100]]
+        replace_labels(connection, "bench", now.date(), listed)
+    if store.file is None:  # as its autovacuum would have done over the year
+        with store.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.execute(text("VACUUM ANALYZE"))
+    detect(store)
+
+
+def _zipf(items):
+    weights = [1 / rank for rank in range(1, len(items) + 1)]
+    return sorted(Random(0).choices(items, weights, k=_SLOTS), key=items.index)
