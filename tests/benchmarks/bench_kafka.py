@@ -102,7 +102,7 @@ def cpu_seconds(processes):
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-def throughput(store, workers, posts, options):
+def throughput(store, workers, posts, options, deadline):
     started = time.monotonic()
     sent = send(islice(posts, options.posts))["sent"]
     print(f"filtered and produced {sent:,} posts at {sent / (time.monotonic() - started):,.0f} posts/s")
@@ -110,16 +110,15 @@ def throughput(store, workers, posts, options):
     processes = [psutil.Process(workers.start().process.pid) for _ in range(options.workers)]
     workers.until(lambda: stored(store) > before)
     samples, cpu_before = [], cpu_seconds(processes)
-    while not samples or (samples[-1][1] < sent and samples[-1][0] - samples[0][0] < options.budget_s):
+    while not samples or (samples[-1][1] < sent and time.monotonic() < deadline):
         time.sleep(0.5 * bool(samples))
         memory = max(process.memory_info().rss for process in processes) / 2**20
         samples.append((time.monotonic(), stored(store) - before, memory))
     (began, first, _), (ended, done, _) = samples[0], samples[-1]
     rate = (done - first) / max(ended - began, 1e-9)
     print(f"{options.workers} workers stored {done:,} of {sent:,} posts at {rate:,.0f} posts/s")
-    print(
-        f"they took {1000 * (cpu_seconds(processes) - cpu_before) / max(1, done - first):.2f} ms of CPU a post"
-    )
+    cpu_ms = 1000 * (cpu_seconds(processes) - cpu_before) / max(1, done - first)
+    print(f"they took {cpu_ms:.2f} ms of CPU a post")
     marks = [
         next(sample for sample in samples if sample[1] >= done * share) for share in (0.1, 0.25, 0.5, 0.75, 1)
     ]
@@ -130,9 +129,10 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--posts", type=int, default=200_000)
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--budget-s", type=float, default=230, help="the longest wait for the backlog")
-    parser.add_argument("--paced-s", type=float, default=20)
+    parser.add_argument("--budget-s", type=float, default=340, help="stop then, with the backlog done or not")
+    parser.add_argument("--paced-s", type=float, default=15)
     options = parser.parse_args()
+    deadline = time.monotonic() + options.budget_s
     with (
         tempfile.TemporaryDirectory() as name,
         Postgres(Path(name, "postgres"), password=secrets.token_hex()) as postgres,  # so that it syncs
@@ -153,7 +153,7 @@ def main():
             latency(store, posts, options.paced_s)
             takeover(store, workers, second, posts)
             first.stop()
-            throughput(store, workers, posts, options)
+            throughput(store, workers, posts, options, deadline)
 
 
 if __name__ == "__main__":
