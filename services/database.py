@@ -80,7 +80,8 @@ class Database:
         """Record a decision, and return the post as it now is. Raises Conflict if it had changed.
 
         >>> first = post.reactions[0]
-        >>> database.decide(post, Decision(version=post.version, start=first.start, end=first.end), reviewer="me")
+        >>> confirmation = Decision(version=post.version, start=first.start, end=first.end)
+        >>> database.decide(post, confirmation, reviewer="me")
         """
         return decisions.decide(self._store, self._names, post.key, decision, reviewer)
 

@@ -42,7 +42,8 @@ _MIDDLES = [
 ]
 _ENDINGS = [
     "Does it settle?", "Seeing the nurse on Friday.", "Still worth it so far.", "My sister was fine on it.",
-    "Taking it with breakfast helps a bit.", "Had to leave work early.", "The pharmacist says to give it time.",
+    "Taking it with breakfast helps a bit.", "Had to leave work early.",
+    "The pharmacist says to give it time.",
 ]  # fmt: skip
 
 

@@ -47,9 +47,7 @@ def forget(
     else:
         print(f"Erased for good. Posts: {erased.posts:,}. Dead letters: {erased.dead_letters:,}.")
     if author and not erased.posts:
-        warn(
-            "No stored post had that author. A Bluesky account is named by its DID, and one on X by its number."
-        )
+        warn("No stored post had that author. On Bluesky give the DID, and on X the numeric id.")
     if not erased.scrubbed:
         warn("Another process is reading the database, so its file may hold a copy; run this again after it.")
         raise typer.Exit(1)

@@ -29,7 +29,7 @@ def add(
     token: Annotated[bool, typer.Option("--token", help="Print an API token, and set no password.")] = False,
     db: Db = None,
 ) -> None:
-    """Add a user. The password is asked for, or read from stdin. From the first user on, everyone signs in."""
+    """Add a user; from the first on, everyone signs in. The password is asked for, or read from stdin."""
     from ..web import accounts
 
     password = None if token else _read_password()

@@ -43,7 +43,7 @@ class Reviewed(Struct):
 
 
 class Frozen(AlertReport, kw_only=True):
-    """An alert as it was when it was escalated. It is stored, so a new field anywhere in it needs a default."""
+    """An alert as it was escalated. It is stored, so a new field anywhere in it needs a default."""
 
     versions: list[dict[str, str]]
     """Each set of models that read one of its posts."""
@@ -108,7 +108,7 @@ def read_evidence(connection: Connection, alert: Alert, offset: int = 0, limit: 
 
 
 def decide_alert(store: Store, alert_id: str, decision: AlertDecision, reviewer: str) -> Reviewed:
-    """Raises Conflict if somebody else has decided on it, or a serious report has come, since the reviewer loaded it."""
+    """Raises Conflict if another decision or a new serious report has come since `decision.revision`."""
     if decision.review == "dismissed" and not decision.reason:
         raise UserError("a dismissal needs a reason")
     with store.write() as connection:

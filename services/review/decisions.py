@@ -1,4 +1,4 @@
-"""Recording a reviewer's changes. Each is one transaction with its audit entry and its effect on the counts."""
+"""A reviewer's changes. Each is one transaction with its audit entry and its effect on the findings."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,6 +1,7 @@
 """The figures behind the overview, a drug's page and a reaction's. They hold counts, and never a post."""
 
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from ..signals.series import ALL_DRUGS
 from ..store.labels import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
 from ..store.tables import alerts, changed_days, drug_totals, pair_totals, sources
 from .errors import NotFound
+from .kept import Kept
 from .names import Names
 
 T = TypeVar("T")
@@ -185,6 +187,7 @@ def read_pair(
     concept: str,
     dataset: str | None = None,
     days: int = 90,
+    kept: Kept | None = None,
 ) -> PairReport:
     """`concept` is a name, an id, or a group's id. No `drug` means all drugs."""
     members = stored_groups(connection).get(concept, [])
@@ -201,6 +204,7 @@ def read_pair(
         sums if dataset is None else sums.where(total.dataset == dataset)
     ).one()
     known = names.concepts.names
+    read_trend = partial(trends.read_trend, connection, drug, concept_id, dataset=dataset, days=days)
     return PairReport(
         total=PairTotal(
             drug=drug,
@@ -212,7 +216,9 @@ def read_pair(
             label=label.status,
             measures=read_measures(connection, drug, concept_id, dataset),
         ),
-        trend=trends.read_trend(connection, drug, concept_id, dataset=dataset, days=days),
+        trend=kept.get(("trend", concept_id, dataset, days), read_trend)
+        if kept and not drug
+        else read_trend(),
         label_source=label.source,
         label_date=label.dated,
         members={member: known.get(member, member) for member in members},

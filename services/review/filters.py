@@ -47,7 +47,7 @@ class Filter(BaseModel):
         return self.review not in ("rejected", "muted")
 
     def resolved(self, names: Names) -> Self:
-        """With a generic name and a concept id, as the tables have them. Raises UserError for unknown ones."""
+        """With the generic name and concept id that the tables use. Raises UserError for an unknown one."""
         if self.since and self.until and self.since > self.until:
             raise UserError(
                 f"the period starts on {self.since}, after its end on {self.until}; swap the two days"
@@ -63,8 +63,11 @@ class Filter(BaseModel):
         """The conditions on `findings` that its indexes answer."""
         found = table.c
         conditions = [found.serious == True] if self.serious else []  # noqa: E712
+        few = self.review not in (None, "open", "unreviewed")  # people's decisions, which have an index
+        if few:
+            conditions.append(found.review == self.review)
         if self.drug:
-            conditions.append(found.drug == self.drug)
+            conditions.append((unindexed(found.drug) if few else found.drug) == self.drug)
         if self.concept:
             conditions.append(found.concept_id == self.concept)
         if self.since:
@@ -79,7 +82,7 @@ class Filter(BaseModel):
         conditions = self.indexed(table)
         if self.review == "open":
             conditions.append(is_open(table))
-        elif self.review:
+        elif self.review == "unreviewed":
             conditions.append(found.review == self.review)
         if self.brand:
             conditions.append(func.lower(found.brand) == self.brand)
@@ -89,6 +92,11 @@ class Filter(BaseModel):
             if wanted := getattr(self, name):
                 conditions.append(found[name] == wanted)
         return conditions
+
+
+def unindexed(column: ColumnElement[str]) -> ColumnElement[str]:
+    """The same value, in a form that keeps the planner off the column's indexes."""
+    return column.concat("")
 
 
 def is_open(table: FromClause) -> ColumnElement[bool]:

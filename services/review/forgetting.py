@@ -38,7 +38,7 @@ def find_author(store: Store, author: str, source: str | None = None) -> Target:
     with store.read() as connection:
         pseudonyms = {keys.author(name, one) for name in _sources(connection, source) for one in spellings}
         pseudonyms |= {author} if _DIGEST.fullmatch(author) else set()
-        theirs = select(posts.c.source, func.count()).where(posts.c.author.in_(pseudonyms))
+        theirs = select(posts.c.source, func.count().label("posts")).where(posts.c.author.in_(pseudonyms))
         quoted = letter.raw.contains(json.dumps(author, ensure_ascii=False), autoescape=True)
         loose = connection.scalars(select(letter.id).where(letter.author.is_(None), quoted)).all()
         linked = connection.execute(select(func.count()).where(letter.author.in_(pseudonyms))).scalar_one()
@@ -46,7 +46,7 @@ def find_author(store: Store, author: str, source: str | None = None) -> Target:
             authors=sorted(pseudonyms),
             loose_letters=list(loose),
             posts_by_source={
-                name: count for name, count in connection.execute(theirs.group_by(posts.c.source))
+                row.source: row.posts for row in connection.execute(theirs.group_by(posts.c.source))
             },
             dead_letters=linked + len(loose),
         )
@@ -66,7 +66,7 @@ def find_post(store: Store, post_id: str, source: str | None = None) -> Target:
         possible |= {post_id} if _DIGEST.fullmatch(post_id) else set()
         same_id = (posts.c.post_id == post_id) & (posts.c.source == source if source is not None else True)
         query = select(posts.c.key, posts.c.source).where(posts.c.key.in_(possible) | same_id)
-        stored = {key: name for key, name in connection.execute(query)}
+        stored = {row.key: row.source for row in connection.execute(query)}
         in_letters = letter.post_key.in_(possible) | (letter.post_id == post_id if not source else False)
         letters = connection.execute(select(letter.id, letter.post_key).where(in_letters)).all()
         erased_before = list(read_tombstones(connection, possible))
@@ -87,7 +87,7 @@ def find_post(store: Store, post_id: str, source: str | None = None) -> Target:
 
 
 def forget(store: Store, target: Target, actor: str) -> Erased:
-    """Erase the target, and correct the counts. The audit trail records that this was done, and not to whom."""
+    """Erase the target and correct the counts. The audit trail says that this was done, not to whom."""
     with store.write() as connection:
         loose = connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(target.loose_letters)))
         connection.execute(delete(muted_authors).where(muted_authors.c.author.in_(target.authors)))

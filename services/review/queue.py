@@ -13,7 +13,7 @@ from ...config import UserError
 from ...streams.screening import repair_text
 from ..store.labels import read_label_sources
 from ..store.tables import findings, post_drugs, posts
-from .filters import Conditions, Filter, is_open, is_unlabelled
+from .filters import Conditions, Filter, is_open, is_unlabelled, unindexed
 from .posts import StoredPost, read_posts
 
 ROWS_A_SEARCH = 12_000
@@ -42,7 +42,8 @@ class _Place(NamedTuple):
     key: str
 
     def __str__(self) -> str:
-        return f"{self.tier}_{self.created_at.isoformat().removesuffix('+00:00') if self.created_at else ''}_{self.key}"
+        moment = self.created_at.isoformat().removesuffix("+00:00") if self.created_at else ""
+        return f"{self.tier}_{moment}_{self.key}"
 
     @classmethod
     def parse(cls, cursor: str) -> Self:
@@ -76,7 +77,8 @@ def list_posts(
 def count_posts(connection: Connection, where: Filter, most: int) -> int:
     """How many posts fit, up to `most`."""
     keys = select(findings.c.post_key).where(findings.c.counted == where.counted, *where.conditions(findings))
-    return min(most, len(set(connection.scalars(keys.limit(20 * most)))))
+    first = keys.limit(20 * most).subquery()
+    return min(most, connection.execute(select(func.count(first.c.post_key.distinct()))).scalar_one())
 
 
 def sample_posts(
@@ -90,13 +92,18 @@ def sample_posts(
     key = table.c.post_key
     has_text = select(posts.c.text.is_not(None)).where(posts.c.key == key).scalar_subquery()
     query = select(key).where(fits, has_text).distinct().order_by(key).limit(limit)
-    if drug:
-        query = query.where(table.c.drug == drug)
     start = secrets.token_hex(16)  # keys are digests, so their order is random already
-    keys = list(connection.scalars(query.where(key >= start)))
-    if len(keys) < limit:
-        keys += connection.scalars(query.where(key < start))
-    return read_posts(connection, keys[:limit])
+    stretches = [key >= start, key < start]
+    if drug:
+        # A common drug fills the sample from 1/64 of the keys, sooner than its own index could be sorted.
+        end = f"{min(int(start, 16) + 16**32 // 64, 16**32 - 1):032x}"
+        nearby = key.between(start, end) & (unindexed(table.c.drug) == drug)
+        stretches = [nearby, *(stretch & (table.c.drug == drug) for stretch in stretches)]
+    keys: dict[str, None] = {}
+    for stretch in stretches:
+        if len(keys) < limit:
+            keys |= dict.fromkeys(connection.scalars(query.where(stretch)))
+    return read_posts(connection, list(keys)[:limit])
 
 
 class _Walk:
@@ -128,20 +135,19 @@ class _Walk:
 
     def _down(self, number: int, tier: _Tier, place: _Place | None) -> Iterator[_Place]:
         found = findings.c
-        stretch = select(found.created_at, found.post_key).where(
-            found.counted == self._where.counted,
-            found.created_at.is_not(None) if tier.dated else found.created_at.is_(None),
-        )
+        stretch = select(found.created_at, found.post_key).where(found.counted == self._where.counted)
+        dated = found.created_at.is_not(None) if tier.dated else found.created_at.is_(None)
         if tier.serious is not None:
             stretch = stretch.where(found.serious == tier.serious)
         stretch = stretch.order_by(found.created_at.desc(), found.post_key.desc())
         query = stretch.where(*self._where.conditions(findings), *self._belongs(tier))
         edge = None
         if self._words:
-            edge = self._edge(number, stretch.where(*self._where.indexed(findings), *_beyond(place)))
+            edge = self._edge(number, stretch.where(dated, *self._where.indexed(findings), *_beyond(place)))
             text = select(posts.c.text).where(posts.c.key == found.post_key).scalar_subquery()
             query = query.where(*(text.icontains(word, autoescape=True) for word in self._words))
-            query = query.where(*(~beyond for beyond in _beyond(edge)))
+        # SQLite ends its scan at only one lower bound, and a dated edge implies the other.
+        query = query.where(*(~beyond for beyond in _beyond(edge)), *([] if edge and tier.dated else [dated]))
         while True:
             rows = self._connection.execute(query.where(*_beyond(place)).limit(self._fetch)).all()
             for row in dict.fromkeys(rows):

@@ -1,4 +1,4 @@
-"""What every request passes first: the Host header, its origin and its size. It also sets the security headers."""
+"""Checks each request's Host header, origin and size, and sets each answer's security headers."""
 
 import ipaddress
 from collections.abc import Collection

@@ -1,5 +1,6 @@
 """Listening."""
 
+import gc
 import os
 import socket
 import sys
@@ -16,20 +17,22 @@ from .upkeep import upkeep
 
 
 def serve(store: Store) -> None:
-    """Serve the page on the settings' `host` and `port`, print its address, and block until Ctrl-C or SIGTERM.
+    """Serve the page on the settings' `host` and `port`, print its address, and block until Ctrl-C.
 
     Raises UserError if the port is taken, or if the host is not loopback and there is no user yet.
     """
     # A request gives up the interpreter for each row it reads. Behind a recount it must get it back soon.
     sys.setswitchinterval(0.0002)
     with listen(store) as listener, upkeep(store):
+        server = make_server(store)
+        gc.freeze()  # or a full collection walks every imported module in the middle of a request
         host, port = listener.getsockname()[:2]
         address = f"[{host}]" if ":" in host else host
         print(
             f"Serving {store.name} at http://{address}:{port}/ (Ctrl-C stops it)", file=sys.stderr, flush=True
         )
         with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has shut down
-            make_server(store).run([listener])
+            server.run([listener])
 
 
 def listen(store: Store) -> socket.socket:
@@ -37,7 +40,8 @@ def listen(store: Store) -> socket.socket:
     with store.read() as connection:
         if not is_loopback(host) and not has_users(connection):
             raise UserError(
-                f"serving on {host!r} would show posts to anyone; first run `sidestream users add NAME --role reviewer`"
+                f"serving on {host!r} would show posts to anyone; "
+                "first run `sidestream users add NAME --role reviewer`"
             )
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

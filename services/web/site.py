@@ -1,7 +1,8 @@
 """What requests share: the database, the models, and who is asking."""
 
 import threading
-from functools import cached_property
+from datetime import date
+from functools import cached_property, partial
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -13,12 +14,13 @@ from ...models.normaliser.normaliser import Coding, Normaliser
 from ...streams.annotator import Annotation, Annotator
 from ...streams.pipeline import StageLoader
 from ..review.audit import local_actor
+from ..review.kept import Kept
 from ..review.names import Names
 from ..store import Store
+from ..summaries import Summary, summarise
 from . import accounts
 from .accounts import User
 from .guard import host_name, is_loopback
-from .summaries import Summaries
 from .throttle import Throttle
 
 SESSION_COOKIE = "sidestream_session"
@@ -31,9 +33,13 @@ class Site:
         self.store = store
         self.names = Names(store)
         self.throttle = Throttle()
-        self.summaries = Summaries(store)
+        self.kept = Kept()
         self._stages = stages
         self._models = threading.Lock()  # one request at a time, so that they leave the pages a core
+
+    def summary(self, drug: str, since: date | None, until: date | None, dataset: str | None) -> Summary:
+        count = partial(summarise, self.store, drug, since=since, until=until, dataset=dataset)
+        return self.kept.get(("summary", drug, since, until, dataset), count)
 
     def annotate(self, posts: list[Post]) -> list[Annotation]:
         with self._models:

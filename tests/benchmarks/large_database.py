@@ -42,32 +42,38 @@ _FILL = """
 CREATE TEMPORARY TABLE seed AS
 WITH RECURSIVE numbers(n) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT n + 1 FROM numbers WHERE n < {count}),
 drawn AS (
-    SELECT n, {start} + n * {year} / {count} AS second, n > {count} - {count} / 200 AND n % 10 = 1 AS planted,
+    SELECT n, {start} + n * {year} / {count} AS second,
+        n > {count} - {count} / 200 AND n % 10 = 1 AS planted,
         (n * n + 17) % 999983 % {slots} AS one, n * n % 1000003 * n % 1000003 % {slots} AS other
     FROM numbers)
 SELECT n, {key} AS key, {time} AS created_at, {day} AS day, 'bluesky' AS source, '' AS dataset,
     'author' || n % 300007 AS author, 'wording' || n AS wording, d.drug, c.concept_id, c.concept, w.words,
-    n % 5 > 0 AS reacts, n % 25 > 5 OR planted AS counted, n % 17 = 0 AND other BETWEEN 1200 AND 1369 AS serious
+    n % 5 > 0 AS reacts, n % 25 > 5 OR planted AS counted,
+    n % 17 = 0 AND other BETWEEN 1200 AND 1369 AS serious
 FROM drawn JOIN slots d ON d.slot = CASE WHEN planted THEN 0 ELSE one END
     JOIN slots c ON c.slot = CASE WHEN planted THEN {slots} - 1 ELSE other END
     JOIN slots w ON w.slot = n % 1999;
 
-INSERT INTO posts (key, post_id, {shared}, created_at, stored_at, expired, withheld, drug_confirmed, tags, model_set, mentions, text)
-SELECT key, CAST(n AS text), {shared}, created_at, created_at, false, false, false, {json} '[]', 'bench', {json} '[]',
-    'felt awful on ' || drug || ' ' || words FROM seed;
+INSERT INTO posts (key, post_id, {shared}, created_at, stored_at, expired, withheld, drug_confirmed,
+    tags, model_set, mentions, text)
+SELECT key, CAST(n AS text), {shared}, created_at, created_at, false, false, false,
+    {json} '[]', 'bench', {json} '[]', 'felt awful on ' || drug || ' ' || words FROM seed;
 
 INSERT INTO post_drugs (post_key, drug, assumed, in_trends, {shared})
 SELECT key, drug, false, true, {shared} FROM seed;
 
-INSERT INTO findings (post_key, start, "end", drug, attribution, status, review, counted, in_trends, concept_id,
-    concept, serious, difficult, score, confidence, created_at, {shared}, text, candidates)
-SELECT key, 0, 10, drug, 'named', CASE WHEN counted THEN 'reported' ELSE 'negated' END, 'unreviewed', counted,
-    counted, concept_id, concept, serious AND counted, false, 0.9, 0.9, created_at, {shared}, 'felt awful', {json} '[]'
+INSERT INTO findings (post_key, start, "end", drug, attribution, status, review, counted, in_trends,
+    concept_id, concept, serious, difficult, score, confidence, created_at, {shared}, text, candidates)
+SELECT key, 0, 10, drug, 'named', CASE WHEN counted THEN 'reported' ELSE 'negated' END, 'unreviewed',
+    counted, counted, concept_id, concept, serious AND counted, false, 0.9, 0.9, created_at, {shared},
+    'felt awful', {json} '[]'
 FROM seed WHERE reacts;
 
 INSERT INTO daily_volumes SELECT '', day, 'bluesky', drug, count(*), count(*) FROM seed GROUP BY day, drug;
-INSERT INTO daily_volumes SELECT '', day, 'bluesky', '', sum(posts), sum(people) FROM daily_volumes GROUP BY day;
-INSERT INTO daily_counts SELECT '', day, 'bluesky', drug, concept_id, count(*), count(*), count(*) FILTER (WHERE serious)
+INSERT INTO daily_volumes
+SELECT '', day, 'bluesky', '', sum(posts), sum(people) FROM daily_volumes GROUP BY day;
+INSERT INTO daily_counts
+SELECT '', day, 'bluesky', drug, concept_id, count(*), count(*), count(*) FILTER (WHERE serious)
 FROM findings WHERE counted GROUP BY day, drug, concept_id;
 INSERT INTO daily_counts SELECT '', day, 'bluesky', '', concept_id, sum(posts), sum(people), sum(serious)
 FROM daily_counts GROUP BY day, concept_id;
@@ -104,7 +110,8 @@ def fill(store, count):
         script = _FILL.format(count=count, start=start, year=_YEAR_S, slots=_SLOTS, shared=_SHARED, **dialect)
         connection.execute(
             text(
-                "CREATE TEMPORARY TABLE slots (slot bigint PRIMARY KEY, drug text, concept_id text, concept text, words text)"
+                "CREATE TEMPORARY TABLE slots"
+                " (slot bigint PRIMARY KEY, drug text, concept_id text, concept text, words text)"
             )
         )
         connection.execute(

@@ -89,7 +89,7 @@ findings = Table(
     Column("candidates", Json, nullable=False),
     Index(None, "drug", "concept_id", "counted", "created_at"),  # a drug's and a pair's pages
     Index(None, "concept_id", "counted", "created_at"),  # a concept across drugs
-    Index(None, "counted", "review", "serious", "created_at"),  # what has been reviewed
+    Index(None, "counted", "review", "serious", "created_at", "post_key"),  # what has been reviewed
     Index(None, "counted", "serious", "created_at", "post_key"),  # the review queue
     Index(None, "drug", "counted", "serious", "created_at", "post_key"),  # and one drug's
     Index(None, "dataset", "source", "day"),  # recounting a changed day

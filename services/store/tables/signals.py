@@ -18,7 +18,7 @@ daily_volumes = Table(
     Column("drug", Text, primary_key=True),
     Column("posts", Integer, nullable=False),
     Column("people", Integer, nullable=False),  # copies are included: they are part of the day's attention
-    Index(None, "drug", "dataset", "day"),
+    Index(None, "drug", "dataset", "day", "people"),
     sqlite_with_rowid=False,
 )
 
@@ -33,7 +33,8 @@ daily_counts = Table(
     Column("posts", Integer, nullable=False),
     Column("people", Integer, nullable=False),
     Column("serious", Integer, nullable=False),  # posts
-    Index(None, "concept_id", "drug", "dataset", "day"),
+    # With `people` it answers a trend alone. Without, SQLite would rather read every series of those days.
+    Index(None, "concept_id", "drug", "dataset", "day", "people"),
     sqlite_with_rowid=False,
 )
 

@@ -67,7 +67,7 @@ def get_reaction(
     """A reaction's trend against what was expected, with one drug or with all."""
     drug = site.names.generic(drug) if drug else None
     with site.store.read() as connection:
-        report = figures.read_pair(connection, site.names, drug, concept, dataset, days)
+        report = figures.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
     for_user(user, *report.alerts)
     return report
 
@@ -77,4 +77,4 @@ def get_summary(
     site: Shared, drug: str, since: date | None = None, until: date | None = None, dataset: Text | None = None
 ) -> Summary:
     """What people have posted about a medicine, in words that a patient can read."""
-    return site.summaries.get(drug, since, until, dataset)
+    return site.summary(drug, since, until, dataset)

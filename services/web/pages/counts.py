@@ -104,7 +104,7 @@ def reaction(
 ) -> Response:
     drug = site.names.generic(drug) if drug else None
     with site.store.read() as connection:
-        report = figures.read_pair(connection, site.names, drug, concept, dataset, days)
+        report = figures.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
         concept_id = report.total.concept_id
         posts = _first_posts(connection, user, Filter(drug=drug, concept=concept_id, dataset=dataset))
         suspects = [] if drug else figures.list_suspects(connection, concept_id, dataset, 10)
@@ -131,7 +131,7 @@ def summary(
     until: Day = None,
     dataset: Text | None = None,
 ) -> Response:
-    return render(request, "summary", summary=site.summaries.get(drug, since, until, dataset))
+    return render(request, "summary", summary=site.summary(drug, since, until, dataset))
 
 
 def _first_posts(connection: Connection, user: User, where: Filter) -> list[StoredPost]:

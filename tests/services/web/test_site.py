@@ -2,10 +2,10 @@ import re
 from datetime import UTC, datetime
 
 from sidestream.services.review import forgetting
+from sidestream.services.review.kept import Kept
 from sidestream.services.signals.job import detect
 from sidestream.services.web import highlights
 from sidestream.services.web.rendering import link
-from sidestream.services.web.summaries import Summaries
 from tests import scenario
 from tests.fakes import ingest, post
 from tests.screenshots import addresses
@@ -200,9 +200,7 @@ def test_overlapping_marks_show_each_character_once(sqlite):
     ]
 
 
-def test_only_a_slow_summary_is_kept_and_not_for_long(sqlite):
-    times = iter([0, 0.01, 1, 2, 3, 301, 301])
-    summaries = Summaries(sqlite, lambda: next(times))
-    ingest(sqlite, post())
-    quick, slow, kept, later = (summaries.get("sertraline", None, None, None) for _ in range(4))
-    assert (slow is quick, kept is slow, later is slow) == (False, True, False)
+def test_only_a_slow_answer_is_kept_and_not_for_long():
+    times, answers = iter([0, 0.01, 1, 2, 3, 301, 301]), iter(["quick", "slow", "later"])
+    kept = Kept(lambda: next(times))
+    assert [kept.get("key", lambda: next(answers)) for _ in range(4)] == ["quick", "slow", "slow", "later"]

@@ -105,9 +105,9 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(
-        op.f("ix_daily_counts_concept_id_drug_dataset_day"),
+        op.f("ix_daily_counts_concept_id_drug_dataset_day_people"),
         "daily_counts",
-        ["concept_id", "drug", "dataset", "day"],
+        ["concept_id", "drug", "dataset", "day", "people"],
         unique=False,
     )
     op.create_table(
@@ -130,7 +130,10 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(
-        op.f("ix_daily_volumes_drug_dataset_day"), "daily_volumes", ["drug", "dataset", "day"], unique=False
+        op.f("ix_daily_volumes_drug_dataset_day_people"),
+        "daily_volumes",
+        ["drug", "dataset", "day", "people"],
+        unique=False,
     )
     op.create_table(
         "dead_letters",
@@ -229,9 +232,9 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(
-        op.f("ix_findings_counted_review_serious_created_at"),
+        op.f("ix_findings_counted_review_serious_created_at_post_key"),
         "findings",
-        ["counted", "review", "serious", "created_at"],
+        ["counted", "review", "serious", "created_at", "post_key"],
         unique=False,
     )
     op.create_index(
