@@ -18,7 +18,7 @@ Review = Literal["open", "acknowledged", "dismissed", "escalated"]
 FRESH = timedelta(hours=72)
 """Older evidence notifies nobody."""
 
-IS_OPEN = ~alerts.c.withdrawn & (alerts.c.review == "open")
+IS_OPEN: ColumnElement[bool] = ~alerts.c.withdrawn & (alerts.c.review == "open")
 MAY_NOTIFY = IS_OPEN & (alerts.c.dataset != DEMO) & alerts.c.last_at.is_not(None)
 
 
@@ -113,7 +113,7 @@ def read_alert(connection: Connection, alert_id: str) -> Alert | None:
 
 def count_open(connection: Connection) -> dict[Kind, int]:
     query = select(alerts.c.kind, func.count()).where(IS_OPEN).group_by(alerts.c.kind)
-    return dict.fromkeys(KINDS, 0) | {kind: count for kind, count in connection.execute(query)}
+    return dict.fromkeys(KINDS, 0) | {row[0]: row[1] for row in connection.execute(query)}
 
 
 def evidence(alert_id: str) -> Select[Any]:

@@ -45,8 +45,6 @@ def roles(reports: Sequence[Report]) -> list[Role]:
 
     Texts are compared with originals only, never with copies, so similar posts cannot form a chain.
     """
-    if len(reports) == 1:
-        return ["counted"]
     found: list[Role] = []
     authors, seen = set(), set()
     originals: list[str] = []
@@ -63,7 +61,7 @@ def roles(reports: Sequence[Report]) -> list[Role]:
 
 
 def count_people(reports: Sequence[Report]) -> int:
-    return roles(in_order(reports)).count("counted")
+    return len(reports) if len(reports) < 2 else roles(in_order(reports)).count("counted")
 
 
 def _words(text: str) -> str:

@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 from ..store.days import UNDATED
-from ..store.engines import insert_into, upsert
+from ..store.engines import upsert
 from ..store.labels import GROUP_PREFIX
 from ..store.tables import (
     daily_counts,
@@ -50,7 +50,9 @@ def recount(connection: Connection, dataset: str, source: str, days: Sequence[da
     stream.replace(daily_counts, counts, pair_totals, names)
     connection.execute(delete(daily_models).where(*stream.within(daily_models)))
     used = select(posts.c.dataset, posts.c.day, posts.c.source, posts.c.model_set).distinct()
-    connection.execute(insert(daily_models).from_select(daily_models.c, used.where(*stream.within(posts))))
+    connection.execute(
+        insert(daily_models).from_select(list(daily_models.c), used.where(*stream.within(posts)))
+    )
     upsert(connection, unjudged_days, [{"dataset": dataset, "day": day} for day in days])
 
 
@@ -130,19 +132,16 @@ class _Stream:
 
     def replace(self, daily: Table, new: _Counts, totals: Table, names: Mapping[str, str]) -> None:
         """Write only the rows that differ: live, that is a few of today's."""
-        keys = [column.name for column in daily.primary_key if column.name not in self._identity]
+        connection, identity = self._connection, self._identity
+        keys = [column.name for column in daily.primary_key if column.name not in identity]
         amounts = [column.name for column in daily.c if not column.primary_key]
-        stored = self._connection.execute(select(*daily.c[*keys, *amounts]).where(*self.within(daily)))
+        stored = connection.execute(select(*daily.c[*keys, *amounts]).where(*self.within(daily)))
         old = {row[: len(keys)]: row[len(keys) :] for row in stored}
         stale = [key for key, values in old.items() if new.get(key) != values]
         fresh = [key for key, values in new.items() if old.get(key) != values]
-        _delete(
-            self._connection, daily, [dict(zip(keys, key, strict=True), **self._identity) for key in stale]
-        )
-        if fresh:
-            columns = (*keys, *amounts)
-            rows = [dict(zip(columns, key + new[key], strict=True), **self._identity) for key in fresh]
-            self._connection.execute(insert(daily), rows)
+        _delete(connection, daily, [dict(zip(keys, key, strict=True), **identity) for key in stale])
+        rows = [(*identity.values(), key[0].isoformat(), *key[1:], *new[key]) for key in fresh]
+        _add(connection, daily, [*identity, *keys], amounts, rows)
 
         differences: dict[tuple[Any, ...], list[int]] = defaultdict(lambda: [0] * len(amounts))
         for sign, changed, counts in ((-1, stale, old), (1, fresh, new)):
@@ -150,27 +149,31 @@ class _Stream:
                 difference = differences[key[1:]]
                 for place, amount in enumerate(counts[key]):
                     difference[place] += sign * amount
+        dataset, named = identity["dataset"], "concept" in totals.c
         rows = [
-            dict(
-                zip((*keys[1:], *amounts), (*key, *difference), strict=True),
-                dataset=self._identity["dataset"],
-            )
-            for key, difference in sorted(differences.items())
+            (dataset, *key, *[names.get(key[-1], "")] * named, *difference)
+            for key, difference in differences.items()
         ]
-        if "concept" in totals.c:
-            rows = [{**row, "concept": names.get(row["concept_id"], "")} for row in rows]
-        _add_to_totals(self._connection, totals, rows, amounts)
+        _add(connection, totals, ["dataset", *keys[1:], *["concept"] * named], amounts, rows)
+        shrunk = (key for key, difference in differences.items() if difference[0] < 0)
+        emptied = [dict(zip(keys[1:], key, strict=True), dataset=dataset) for key in shrunk]
+        _delete(connection, totals, emptied, totals.c.posts <= 0)
 
 
-def _add_to_totals(
-    connection: Connection, totals: Table, rows: list[dict[str, Any]], amounts: list[str]
+def _add(
+    connection: Connection, table: Table, labels: list[str], amounts: list[str], rows: list[tuple[Any, ...]]
 ) -> None:
+    """Insert rows, or add to the amounts of those that exist. It is plain SQL for speed."""
     if not rows:
         return
-    statement = insert_into(connection, totals)
-    sums = {name: totals.c[name] + statement.excluded[name] for name in amounts}
-    connection.execute(statement.on_conflict_do_update(index_elements=totals.primary_key, set_=sums), rows)
-    _delete(connection, totals, [row for row in rows if row["posts"] < 0], totals.c.posts <= 0)
+    columns = [*labels, *amounts]
+    marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns)
+    sums = ", ".join(f"{name} = {table.name}.{name} + excluded.{name}" for name in amounts)
+    connection.exec_driver_sql(
+        f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({', '.join(marks)})"
+        f" ON CONFLICT ({', '.join(table.primary_key.columns.keys())}) DO UPDATE SET {sums}",
+        rows,
+    )
 
 
 def _delete(

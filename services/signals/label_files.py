@@ -118,7 +118,7 @@ def _tab_rows(folder: Path, name: str) -> Iterator[list[str]]:
 
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
-    """Each row's line, drug, and whatever it gives for the concept. Title rows above the header are passed."""
+    """Each row's line, drug, and whatever it gives for the concept. Title rows are skipped."""
     text = read_text(path).replace("\0", "")
     for delimiter in ",;\t":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)

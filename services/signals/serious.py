@@ -47,8 +47,10 @@ def update_serious(connection: Connection, dataset: str, days: Collection[date],
         if not rows:  # erased a moment ago, and then the day is queued again
             continue
         evidence = Evidence(list({row.post_key: Report(*row[1:]) for row in rows}.values()))
-        values = {"kind": "serious", "dataset": dataset, "drug": drug, "concept_id": concept, "changes": []}
-        values.update(concept=rows[0].concept, **_reopening(connection, old, evidence) if old else {})
+        values: dict[str, Any] = {"kind": "serious", "dataset": dataset, "drug": drug, "concept_id": concept}
+        values.update(
+            concept=rows[0].concept, changes=[], **_reopening(connection, old, evidence) if old else {}
+        )
         save_alert(connection, old, values, evidence, now)
 
 

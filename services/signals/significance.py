@@ -1,5 +1,6 @@
 """The count model: how surprising it is that so many of a drug's posters report one thing."""
 
+from math import lgamma
 from typing import NamedTuple
 
 import numpy as np
@@ -40,13 +41,11 @@ def strength(comparison: Comparison) -> Floats:
     >>> strength(steady).round(2)
     array([3.])
     """
-    from scipy.special import betaln
-
     k, n = comparison.observed, np.maximum(comparison.posters, 1)
     share = np.clip(comparison.expected / n, 1e-9, 1 - 1e-6)
     correlation = np.clip(comparison.doubt / (n * n * share * (1 - share)), 1e-7, 0.9)
     a, b = share * (1 / correlation - 1), (1 - share) * (1 / correlation - 1)
-    log_first = betaln(k + a, n - k + b) - betaln(a, b) - betaln(k + 1, n - k + 1) - np.log1p(n)
+    log_first = _log_beta(k + a, n - k + b) - _log_beta(a, b) - _log_beta(k + 1, n - k + 1) - np.log1p(n)
     # Each further term is a simple ratio of the one before.
     terms = int(min(_TAIL_TERMS + 3 * comparison.expected.max(), (n - k).max()))
     j, n, a, b = k[:, None] + np.arange(terms), n[:, None], a[:, None], b[:, None]
@@ -55,3 +54,10 @@ def strength(comparison: Comparison) -> Floats:
         log_tail = log_first + np.log1p(np.cumprod(ratios, axis=1).sum(1))
     strengths: Floats = -np.clip(log_tail / np.log(10), _LEAST_LOG_CHANCE, 0)
     return np.where(k > comparison.expected, strengths, 0)
+
+
+def _log_beta(a: Floats, b: Floats) -> Floats:
+    # Few counts get this far, so this is quicker than importing SciPy.
+    return np.array(
+        [lgamma(x) + lgamma(y) - lgamma(x + y) for x, y in zip(a.tolist(), b.tolist(), strict=True)]
+    )

@@ -9,7 +9,7 @@ from ..store.tables import drug_totals, pair_totals
 from .series import ALL_DRUGS
 
 
-def top_drugs(dataset: str | None = None) -> Select[Any]:
+def top_drugs(dataset: str | None = None) -> Select[*tuple[Any, ...]]:
     """`drug`, `posts` and `people`, most posts first. No `dataset` means all of them."""
     total = drug_totals.c
     posts = _sum(total.posts)
@@ -17,7 +17,7 @@ def top_drugs(dataset: str | None = None) -> Select[Any]:
     return _within(query, drug_totals, dataset).group_by(total.drug).order_by(posts.desc(), total.drug)
 
 
-def top_pairs(dataset: str | None = None, drug: str | None = None) -> Select[Any]:
+def top_pairs(dataset: str | None = None, drug: str | None = None) -> Select[*tuple[Any, ...]]:
     """`drug`, `concept_id`, `concept`, `posts`, `people`, `serious` posts and `label`, most people first."""
     total = pair_totals.c
     label = label_status(total.drug, total.concept_id).label("label")
@@ -25,12 +25,12 @@ def top_pairs(dataset: str | None = None, drug: str | None = None) -> Select[Any
     return query.where(total.drug == drug if drug else total.drug != ALL_DRUGS)
 
 
-def top_concepts(dataset: str | None = None) -> Select[Any]:
+def top_concepts(dataset: str | None = None) -> Select[*tuple[Any, ...]]:
     """`concept_id`, `concept`, `posts`, `people` and `serious` posts across all drugs, most people first."""
     return _reactions(dataset).where(pair_totals.c.drug == ALL_DRUGS)
 
 
-def _reactions(dataset: str | None) -> Select[Any]:
+def _reactions(dataset: str | None) -> Select[*tuple[Any, ...]]:
     total = pair_totals.c
     posts, people = _sum(total.posts), _sum(total.people)
     query = (
@@ -46,5 +46,5 @@ def _sum(column: Column[int]) -> Label[int]:
     return cast(func.sum(column), Integer).label(column.name)
 
 
-def _within(query: Select[Any], table: Table, dataset: str | None) -> Select[Any]:
+def _within(query: Select[*tuple[Any, ...]], table: Table, dataset: str | None) -> Select[*tuple[Any, ...]]:
     return query if dataset is None else query.where(table.c.dataset == dataset)
