@@ -1,6 +1,7 @@
 """The commands that talk to Kafka, against the real broker."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -237,3 +238,26 @@ def test_collect_sends_posts_deletions_and_gaps_and_resumes(database, workers, m
     assert rows(database, tables.posts, "text") == [("Zoloft gave me a headache",)]
     assert cursors[0] is None
     assert now_us - 10**7 < int(cursors[-1][0]) <= now_us
+
+
+def test_a_worker_that_faust_gives_up_on_starts_itself_again():
+    script = """
+from pathlib import Path
+from sidestream.services.cli import main
+from sidestream.services.scaled import working
+from sidestream.streams.kafka.consumer import Disconnected
+
+def run_worker(*_):
+    if not Path("ran").exists():
+        Path("ran").touch()
+        raise Disconnected("cut off")
+    print("second life")
+
+working.run_worker = run_worker
+main()
+"""
+    command = [sys.executable, "-c", script, "worker", "--metrics-port", str(free_port())]
+    variables = os.environ | {"SIDESTREAM_KAFKA": f"127.0.0.1:{free_port()}"}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "second life\n")
+    assert "cut off; starting again" in done.stderr
