@@ -106,7 +106,7 @@ class Baselines:
     def _excluded_days(self, start: int, end: int, days_with_posts: int) -> tuple[Indices, np.ndarray]:
         """The series with a rise in the baseline, and a row of days for each, then a row for all others."""
         spans = [span for span in self._excluded if span[1] < end and span[2] >= start]
-        rows = np.unique([row for row, _, _ in spans]).astype(np.intp)
+        rows = np.array(sorted({row for row, _, _ in spans}), np.intp)
         excluded = np.zeros((len(rows) + 1, end - start), bool)
         for row, first, last in spans:
             excluded[rows.searchsorted(row), max(first - start, 0) : last - start + 1] = True

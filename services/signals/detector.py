@@ -59,7 +59,8 @@ class Detector:
         tested = sum(map(len, today)) + _EXTRA_SERIES
         threshold = log10(tested / (_DAILY_RISK * self._rules.sensitivity))
         rises: list[Rise] = []
-        candidates = self._candidates(streams, day, np.unique(np.concatenate(today)), threshold)
+        reported = np.flatnonzero(np.bincount(np.concatenate(today)))
+        candidates = self._candidates(streams, day, reported, threshold)
         # Narrow series come first, because a broad one alerts only for what they do not explain.
         for candidate in sorted(candidates, key=lambda each: self._breadth(each.row)):
             if rise := self._confirm(candidate, day, rises):
