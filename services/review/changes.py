@@ -38,10 +38,10 @@ class Decision(Change):
     start: int = Field(ge=0, le=MAX_POST_CHARACTERS)
     end: int = Field(ge=1, le=MAX_POST_CHARACTERS)
     verdict: Literal["confirmed", "rejected"] = "confirmed"
-    reason: Reason | None = Field(None, description="A rejection needs one.")
-    concept: Name | None = Field(None, description="Recode to this concept, by name or id.")
-    drugs: list[Name] | None = Field(None, max_length=20, description="Replace the suspect drugs.")
-    serious: bool | None = Field(None, description="By default it follows the concept.")
+    reason: Reason | None = Field(default=None, description="A rejection needs one.")
+    concept: Name | None = Field(default=None, description="Recode to this concept, by name or id.")
+    drugs: list[Name] | None = Field(default=None, max_length=20, description="Replace the suspect drugs.")
+    serious: bool | None = Field(default=None, description="By default it follows the concept.")
     note: Note = ""
 
 
@@ -60,7 +60,7 @@ class AlertDecision(BaseModel):
 
     review: Literal["open", "acknowledged", "dismissed", "escalated"]
     revision: int = Field(ge=0, lt=2**31, description="The alert's `revision` when the reviewer loaded it.")
-    reason: Note = Field("", description="A dismissal needs one.")
+    reason: Note = Field(default="", description="A dismissal needs one.")
 
 
 class Muting(Change):

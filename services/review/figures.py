@@ -129,7 +129,7 @@ def list_drugs(
     connection: Connection, dataset: str | None = None, offset: int = 0, limit: int = 50
 ) -> Page[DrugTotal]:
     rows = connection.execute(totals.top_drugs(dataset).offset(offset).limit(limit + 1))
-    return Page.of([DrugTotal(*row) for row in rows], offset, limit)
+    return Page.of([DrugTotal(row.drug, row.posts, row.people) for row in rows], offset, limit)
 
 
 def list_reactions(

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import ColumnElement, FromClause, func
+from sqlalchemy import ColumnElement, FromClause, case, func
 
 from ...config import UserError
 from ...streams.screening import repair_text
@@ -23,16 +23,16 @@ class Filter(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    drug: str | None = Field(None, description="A drug, under any of its names.")
-    brand: str | None = Field(None, description="Only where this brand is named.")
-    concept: str | None = Field(None, description="A concept's name or id.")
-    since: date | None = Field(None, description="The first day, in UTC.")
-    until: date | None = Field(None, description="The last day, which is included.")
+    drug: str | None = Field(default=None, description="A drug, under any of its names.")
+    brand: str | None = Field(default=None, description="Only where this brand is named.")
+    concept: str | None = Field(default=None, description="A concept's name or id.")
+    since: date | None = Field(default=None, description="The first day, in UTC.")
+    until: date | None = Field(default=None, description="The last day, which is included.")
     review: Literal["open", "unreviewed", "reopened", "confirmed", "rejected", "muted"] | None = Field(
-        None, description="`open` is unreviewed or reopened. Rejected and muted appear only when asked for."
+        default=None, description="`open` is unreviewed or reopened. Rejected and muted must be asked for."
     )
     serious: bool = False
-    unlabelled: bool = Field(False, description="Only what the drug's imported label does not list.")
+    unlabelled: bool = Field(default=False, description="Only what the drug's imported label does not list.")
     source: str | None = None
     dataset: str | None = None
 
@@ -105,4 +105,5 @@ def is_open(table: FromClause) -> ColumnElement[bool]:
 
 
 def is_unlabelled(table: FromClause) -> ColumnElement[bool]:
-    return label_status(table.c.drug, table.c.concept_id) == "unlabelled"
+    # PostgreSQL takes a bare equality to be rare, and would sort every row rather than stop at a page.
+    return case((label_status(table.c.drug, table.c.concept_id) == "unlabelled", True), else_=False)

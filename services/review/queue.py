@@ -85,6 +85,7 @@ def sample_posts(
     connection: Connection, kind: Sample, drug: str | None = None, limit: int = 20
 ) -> list[StoredPost]:
     """Posts at random: with a mention that was `excluded` from the counts, or `empty` of any."""
+    fits: ColumnElement[bool]
     if kind == "excluded":
         table, fits = findings, (findings.c.status != "reported") & is_open(findings)
     else:
@@ -168,13 +169,13 @@ class _Walk:
             other = findings.alias()
             fits = [other.c.counted == self._where.counted, *self._where.conditions(other)]
             best = select(func.min(case((and_(*fits), _rank(other, by_label)))))
-            conditions.append(best.where(other.c.post_key == findings.c.post_key).scalar_subquery() == rank)
+            conditions.append(best.where(other.c.post_key == findings.c.post_key).scalar_subquery() >= rank)
         return conditions
 
     def _edge(self, number: int, rest: Select[Any]) -> _Place | None:
         """Where the search's budget runs out in this tier, if it does."""
         if row := self._connection.execute(rest.offset(self._budget).limit(1)).first():
-            return _Place(number, *row)
+            return _Place(number, row.created_at, row.post_key)
         self._budget -= self._connection.execute(
             select(func.count()).select_from(rest.subquery())
         ).scalar_one()

@@ -56,6 +56,7 @@ def make_engine(url: URL) -> Engine:
 
 def _prepare_postgres(connection: Any, _record: object) -> None:
     connection.execute("SET TIME ZONE 'UTC'")
+    connection.execute("SET jit = off")  # compiling a page's query takes longer than running it
     connection.commit()
 
 

@@ -16,6 +16,6 @@ Serial = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class PostQuery(Filter):
-    q: str | None = Field(None, max_length=200, description="Words that the post must hold.")
-    cursor: str | None = Field(None, description="The `next` of the page before.")
-    limit: int = Field(20, ge=1, le=200)
+    q: str | None = Field(default=None, max_length=200, description="Words that the post must hold.")
+    cursor: str | None = Field(default=None, description="The `next` of the page before.")
+    limit: int = Field(default=20, ge=1, le=200)

@@ -17,7 +17,7 @@ from .rendering import link, render_problem
 
 log = logging.getLogger(__name__)
 
-_STATUSES = {Gone: 410, NotFound: 404, Conflict: 409}
+_STATUSES: dict[type[Exception], int] = {Gone: 410, NotFound: 404, Conflict: 409}
 
 
 def handle_problems(app: FastAPI) -> None:

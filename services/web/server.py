@@ -44,12 +44,17 @@ def listen(store: Store) -> socket.socket:
                 "first run `sidestream users add NAME --role reviewer`"
             )
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise UserError(
             f"cannot listen on {host} port {port}: {cause}; give another --host or --port"
         ) from None
+    # asyncio sets this only on sockets of its own. Without it, each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def make_server(store: Store) -> uvicorn.Server:

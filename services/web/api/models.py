@@ -24,7 +24,9 @@ class Annotate(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     texts: Texts
-    drug: Name | None = Field(None, description="The medicine that the texts are about, if they name none.")
+    drug: Name | None = Field(
+        default=None, description="The medicine that the texts are about, if they name none."
+    )
 
 
 class Normalise(BaseModel):
