@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := config models streams services
+# uv is many times faster, but does not read pip's settings, so pip takes over if it fails.
+install = $(BIN)/pip install --quiet uv && $(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '$(1)' \
+	|| $(BIN)/pip install --quiet -c constraints.txt -e '$(1)'
 
-.PHONY: help install demo up down test lint typecheck bench
+.PHONY: help constraints install demo up down test lint typecheck bench
 
 help: ## list these commands
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-10s %s\n", $$1, $$2}'
@@ -30,24 +33,28 @@ typecheck: .venv/installed-dev build/typing/sidestream
 	$(BIN)/mypy -p sidestream
 
 bench: .venv/installed-dev ## measure speed and memory
-	@for script in tests/benchmarks/bench_*.py; do $(BIN)/python -m tests.benchmarks.$$(basename $$script .py) || exit; done
+	@$(BIN)/python -m tests.benchmarks
 
 # mypy cannot follow setuptools' package-dir, so it reads the four folders through links.
 build/typing/sidestream:
 	mkdir -p $@
 	for package in $(PACKAGES); do ln -s ../../../$$package $@/$$package; done
 
+constraints: .venv/installed-dev ## pin every dependency in constraints.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		pyproject.toml -o constraints.txt
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: | $(BIN)/python
-	$(BIN)/pip install --quiet -c constraints.txt -e .
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(call install,.)
 	touch $@
 
-.venv/installed-local: | $(BIN)/python
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[local]'
+.venv/installed-local: pyproject.toml constraints.txt | $(BIN)/python
+	$(call install,.[local])
 	touch $@ .venv/installed
 
-.venv/installed-dev: | $(BIN)/python
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(call install,.[dev])
 	touch $@ .venv/installed .venv/installed-local

@@ -1,0 +1,70 @@
+"""What the benchmarks share: the hardware's name, the real tweets, and timing a whole process."""
+
+import gzip
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("SIDESTREAM_DATA", ROOT.parent / "shared" / "data"))
+TWEETS = DATA / "streams" / "tweets.jsonl.gz"
+SIDESTREAM = Path(sys.executable).with_name("sidestream")
+
+
+class Measured(NamedTuple):
+    seconds: float
+    peak_mb: float
+    """Of the process and its children together, with shared pages counted once."""
+    output: bytes
+
+
+def hardware():
+    processor = platform.processor()
+    with suppress(OSError, StopIteration):
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        processor = next(line for line in lines if line.startswith("model name")).partition(": ")[2]
+    memory = psutil.virtual_memory().total / 2**30
+    return f"{processor}, {os.cpu_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}"
+
+
+def real_tweets():
+    """Ends the benchmark, without failing, where the tweets are missing."""
+    if not TWEETS.exists():
+        print(f"skipped: needs {TWEETS}; set SIDESTREAM_DATA")
+        sys.exit(0)
+    with gzip.open(TWEETS, "rt", encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
+
+
+def write_lines(path, records):
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+    return path
+
+
+def run(command, folder, watch_memory=False):
+    peak, output = 0, folder / "output"
+    with output.open("wb") as file:
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=file, stderr=subprocess.DEVNULL)
+        while watch_memory and process.poll() is None:
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                family = [parent, *parent.children(recursive=True)]
+                peak = max(peak, sum(_megabytes(member.memory_full_info()) for member in family))
+            time.sleep(0.5)
+        if code := process.wait():
+            raise SystemExit(f"{command[:2]} exited with {code}")
+        return Measured(time.perf_counter() - started, peak, output.read_bytes())
+
+
+def _megabytes(memory):
+    return getattr(memory, "pss", memory.rss) / 2**20
