@@ -80,7 +80,8 @@ def evaluate(
     latencies = [1000 * (at - read_at[number]) for number, (_, at) in recorder.stored.items()] or [0.0]
     found = {number: document.reactions for number, (document, _) in recorder.stored.items()}
     outcomes = [Outcome(post, number in found, found.get(number, [])) for number, post in enumerate(posts)]
-    coded = any(gold.acceptable for post in posts for gold in post.reported)
+    golds = [gold for post in posts for gold in post.reported]
+    coded = golds and 2 * sum(bool(gold.acceptable) for gold in golds) >= len(golds)
     return Evaluation(
         versions={name: version for stage in loaded.values() for name, version in stage.versions.items()},
         posts=len(posts),

@@ -25,7 +25,7 @@ _TOPIC = _words("""
     pill pills prescribe prescribed prescribing prescription prescriptions psychiatrist rash refill rx
     sedated seizure seizures sleepy ssri ssris stent steroid steroids supplement supplements symptom
     symptoms tablet tablets taper tapered tapering titrate titrated titrating vial vials vomit vomited
-    vomiting withdrawal withdrawals withdrawl
+    vomiting withdrawal withdrawals withdrawl mania manic psychosis shaky thirst thirsty tremor tremors
 """)
 _TOPIC_PHRASES = re.compile(
     r"\b(?:side [ae]ffect|(?:blood|birth) (?:pressure|sugar|thinner|control|clot)|weight (?:loss|gain)"
@@ -44,6 +44,7 @@ _FIRM = re.compile(
 _USUAL = re.compile(
     r"\b(?:(?:take|takes|taking|took|taken|popped|popping)(?: my| an?| some| \d+| two| half an?)?"
     r"|(?:been|m|am|im|was|while|me|back|started|being|weeks?|months?|years?|days?) on"
+    r"|(?:feel|feeling|felt|gained|lost|got|get) (?:\w+ ){1,3}on"
     r"|(?:started|starting|stopped|stopping|quit|quitting)|(?:came|come|coming|went|got) off(?: of)?"
     r"|switch(?:ed|ing)? (?:to|from)) _"
     r"|_ (?:(?:is |has |was )?(?:makes?|made|making|gives?|gave|giving|given|knock(?:s|ed)) me"
@@ -54,7 +55,7 @@ _USUAL = re.compile(
 def has_context(needs: Needs, words: Sequence[str], first: int, last: int, *, drug_nearby: bool) -> bool:
     """Whether `words[first:last]` has the context that it needs."""
     before, after = words[max(0, first - TOPIC_WINDOW) : first], words[last : last + TOPIC_WINDOW]
-    phrase = " ".join([*before[-4:], "_", *after[:3]])
+    phrase = " ".join([*before[-5:], "_", *after[:3]])
     if _FIRM.search(phrase):
         return True
     usual = bool(_USUAL.search(phrase))

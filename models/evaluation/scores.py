@@ -8,6 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from ..corpora.labelled import LabelledPost
+from ..odds import chance_of_report
 from ..records import Reaction
 from .matching import Agrees, both, overlaps, pair, same_concept, same_span
 
@@ -91,9 +92,8 @@ def difference(first: Sequence[Outcome], second: Sequence[Outcome], measure: str
 
 def precision_recall_curve(outcomes: Sequence[Outcome]) -> list[tuple[float, float]]:
     """(recall, precision) of posts, were the threshold on their best mention's score lowered step by step."""
-    scores = np.array(
-        [max((mention.score for mention in outcome.mentions), default=-1.0) for outcome in outcomes]
-    )
+    chances = ([chance_of_report(m.score, m.confidence) for m in outcome.mentions] for outcome in outcomes)
+    scores = np.array([max(post, default=-1.0) for post in chances])
     truth = np.array([bool(outcome.gold.reported) for outcome in outcomes])
     steps = np.unique(scores[scores >= 0].round(2))[::-1]
     chosen = [truth[scores.round(2) >= step] for step in steps]

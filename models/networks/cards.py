@@ -17,7 +17,7 @@ sidestream train {model} --data DATA --extra reviewed.jsonl --output my-models
 """
 
 
-def write_card(folder: Path, extra: Sequence[Path], **facts: object) -> None:
+def write_card(folder: Path, extra: Sequence[Path], /, **facts: object) -> None:
     """Write the card of the model that `folder` is named after."""
     template = (Path(__file__).parents[1] / folder.name / "card.md").read_text(encoding="utf-8")
     further = "".join(f"- {len(read_labelled(path)):,} further posts, in `{path.name}`\n" for path in extra)

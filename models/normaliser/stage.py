@@ -32,5 +32,7 @@ class NormaliserStage:
                 )
                 reaction.confidence = reaction.candidates[0].confidence
                 self._triage(document.post.text, reaction)
+            # What is neither a report nor any concept was no mention at all.
+            document.reactions = [r for r in document.reactions if r.concept_id or r.status == "reported"]
             document.versions |= self.versions
         return documents

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...config.safety import load_intended, load_serious
 from ..bundle import version_of
+from ..odds import chance_of_report
 from ..records import Reaction
 from .concepts import Concepts
 
@@ -59,9 +60,18 @@ class Triage:
         self.version = version_of(repr((events, effects)).encode())
 
     def __call__(self, text: str, reaction: Reaction) -> None:
+        if self._deserves_a_look(reaction):
+            reaction.status, reaction.cue = "reported", None
+        elif reaction.status == "reported" and chance_of_report(reaction.score, reaction.confidence) < 0.5:
+            reaction.status, reaction.cue = "not_personal", "no clear symptom"
         if reaction.status == "reported":
             self._set_aside(text, reaction)
         reaction.serious = reaction.status == "reported" and self._is_serious(text, reaction)
+
+    def _deserves_a_look(self, reaction: Reaction) -> bool:
+        """Missing a serious event costs more than reviewing a false one, so these need less certainty."""
+        likely = chance_of_report(reaction.score, reaction.confidence) >= _POSSIBLY
+        return likely and reaction.concept_id in self.serious and reaction.status != "negated"
 
     def _set_aside(self, text: str, reaction: Reaction) -> None:
         if reaction.concept_id == self._death:

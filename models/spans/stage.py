@@ -2,15 +2,19 @@
 
 from typing import TYPE_CHECKING
 
+from ..odds import reweigh
 from ..records import Document, Reaction, Status
 from .blame import blame
-from .cues import cue_for, direct_negation, is_wanted
+from .cues import cue_for
 from .decoding import Mention
 from .tagger import Tagger
 from .topics import tags_of
+from .wording import is_advert, overrule
 
 if TYPE_CHECKING:
     from ...config import Settings
+
+_OVERRULED_SCORE = 0.8
 
 
 class SpanStage:
@@ -24,23 +28,25 @@ class SpanStage:
         texts = [document.post.text for document in documents]
         found = self.tagger.read(texts, [document.drugs for document in documents])
         for document, mentions in zip(documents, found, strict=True):
+            advert = bool(mentions) and is_advert(document.post.text)
             document.reactions = [
-                reaction for mention in mentions if (reaction := self._reaction(document, mention))
+                reaction for mention in mentions if (reaction := self._reaction(document, mention, advert))
             ]
             document.tags = tags_of(document.post.text)
             document.versions |= self.versions
         return documents
 
-    def _reaction(self, document: Document, mention: Mention) -> Reaction | None:
+    def _reaction(self, document: Document, mention: Mention, advert: bool) -> Reaction | None:
         text, (start, end, score, otherwise) = document.post.text, mention
-        status: Status | None = "reported" if score >= self.tagger.description.threshold else otherwise
+        threshold = self.tagger.description.threshold
+        score = reweigh(score, (1 - threshold) / threshold)
+        status: Status | None = "reported" if score >= 0.5 else otherwise
         if status is None:
             return None
-        if status == "reported" and (negation := direct_negation(text, start, end)):
-            if is_wanted(text[start:end]):
-                start = negation.start()
-            else:
-                status = "negated"
+        tagged = status
+        status, start = ("not_personal", start) if advert else overrule(text, start, end, tagged)
+        if (status == "reported") != (tagged == "reported"):
+            score = _OVERRULED_SCORE if status == "reported" else min(score, 1 - _OVERRULED_SCORE)
         reaction = Reaction(
             text=text[start:end],
             start=start,

@@ -5,22 +5,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import msgspec
-import numpy as np
 
 from ..bundle import model_folder, version_of
 from ..networks.devices import choose_device
 from ..networks.pieces import load_pieces
-from ..networks.weights import Floats, Weights, load_description, load_weights, sigmoid
+from ..networks.weights import Weights, load_description, load_weights
 from ..records import DrugMention
 from .decoding import Mention, mentions_in
 from .engines import Engine, OnnxEngine, Shape, TorchEngine
-from .outputs import HOLDS_REPORT
 from .windows import Windower
 
 if TYPE_CHECKING:
     from ...config import Settings
-
-_ACCURATE_FROM = 0.005
 
 
 class Description(msgspec.Struct):
@@ -29,15 +25,13 @@ class Description(msgspec.Struct):
     drugs: list[str]
     """Those with a vector of their own."""
     small: Shape
-    large: Shape | None
+    large: Shape
     blame: dict[str, float] = {}
     """The weight of each feature in choosing a suspect drug."""
     threshold: float = 0.5
-    """The score from which a mention is a report."""
-    doubt: tuple[float, float] = (0.15, 0.95)
-    """By default, a window is read again when the CNN's chance that it holds a report is in this range."""
-    large_weight: float = 0.65
-    """The large tagger's share in the logits of a window that both read."""
+    """The score at which a report is as likely as not: training had more reports than a stream has."""
+    doubt: tuple[float, float] = (0.45, 0.95)
+    """By default, a window is read again when the CNN's best score in it is in this range."""
 
 
 class Tagger:
@@ -48,7 +42,7 @@ class Tagger:
         self.description, described = load_description(folder, Description)
         self._windower = Windower(self._pieces, self.description.drugs)
         small = load_weights(folder / "small.safetensors")
-        self._large_weights = load_weights(folder / "large.safetensors") if self.description.large else small
+        self._large_weights = load_weights(folder / "large.safetensors")
         self.small = self._engine(self.description.small, small)
         parts = (small.version, self._large_weights.version, settings.profile)
         self.version = version_of(described, *(part.encode() for part in parts))
@@ -56,30 +50,33 @@ class Tagger:
     @cached_property
     def large(self) -> Engine:
         """Built on first use, which a short run may never reach."""
-        assert self.description.large
         return self._engine(self.description.large, self.__dict__.pop("_large_weights"))
 
     def read(self, texts: Sequence[str], drugs: Sequence[Sequence[DrugMention]]) -> list[list[Mention]]:
         """The mentions in each text, given the drugs that it names."""
-        cut = [self._windower(text, named) for text, named in zip(texts, drugs, strict=True)]
-        windows = [window for windows in cut for window in windows]
-        logits = self.small(windows)
-        if again := self._doubtful(logits):
-            weight = self.description.large_weight
-            for index, second in zip(again, self.large([windows[index] for index in again]), strict=True):
-                logits[index] = (1 - weight) * logits[index] + weight * second
-        rows = iter(logits)
-        return [
-            [mention for window in windows for mention in mentions_in(text, window, next(rows))]
-            for text, windows in zip(texts, cut, strict=True)
+        windows = [
+            (number, window)
+            for number, (text, named) in enumerate(zip(texts, drugs, strict=True))
+            for window in self._windower(text, named)
         ]
+        logits = self.small([window for _, window in windows])
+        found = [
+            mentions_in(texts[n], window, rows) for (n, window), rows in zip(windows, logits, strict=True)
+        ]
+        if again := [index for index, mentions in enumerate(found) if self._in_doubt(mentions)]:
+            for index, second in zip(again, self.large([windows[at][1] for at in again]), strict=True):
+                number, window = windows[index]
+                found[index] = mentions_in(texts[number], window, (logits[index] + second) / 2)
+        by_text: list[list[Mention]] = [[] for _ in texts]
+        for (number, _), mentions in zip(windows, found, strict=True):
+            by_text[number] += mentions
+        return by_text
 
-    def _doubtful(self, logits: list[Floats]) -> list[int]:
-        if self.description.large is None:
-            return []
-        low, high = (_ACCURATE_FROM, 1.0) if self._settings.profile == "accurate" else self.description.doubt
-        chances = sigmoid(np.array([rows[0, HOLDS_REPORT] for rows in logits]))
-        return np.flatnonzero((low <= chances) & (chances <= high)).tolist()
+    def _in_doubt(self, mentions: list[Mention]) -> bool:
+        if self._settings.profile == "accurate":
+            return bool(mentions)
+        low, high = self.description.doubt
+        return bool(mentions) and low <= max(mention.score for mention in mentions) <= high
 
     def _engine(self, shape: Shape, weights: Weights) -> Engine:
         if self._device == "cpu":

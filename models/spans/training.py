@@ -15,6 +15,8 @@ from ..networks.graph import LAYERS
 from ..networks.layers import arrays_of
 from ..networks.pieces import load_pieces
 from ..networks.weights import save_description, save_weights
+from ..normaliser import Normaliser
+from ..odds import chance_of_report
 from .blame_training import fit_blame
 from .course import CONV_WIDTH, DILATIONS, Course
 from .engines import Shape
@@ -42,8 +44,8 @@ def describe(material: Material, drugs: list[str], output: Path, run: Run, extra
     description = Description(drugs, Shape(CONV_WIDTH, DILATIONS), Shape(layers=LAYERS))
     description.blame = fit_blame(material.labelled["invented"] + material.labelled["extra"], finder)
     save_description(folder, description)
-    tagger = Tagger(load_settings(models=output, device="cpu", profile="default"))
-    description.threshold = best_threshold(tagger, material.tuning, finder)
+    settings = load_settings(models=output, device="cpu", profile="default")
+    description.threshold = best_threshold(Tagger(settings), Normaliser(settings), material.tuning, finder)
     save_description(folder, description)
     counts = {name.rpartition("-")[2]: len(posts) for name, posts in material.labelled.items()}
     write_card(
@@ -57,11 +59,21 @@ def describe(material: Material, drugs: list[str], output: Path, run: Run, extra
     )
 
 
-def best_threshold(tagger: Tagger, posts: Sequence[LabelledPost], finder: DrugFinder) -> float:
+def best_threshold(
+    tagger: Tagger, normaliser: Normaliser, posts: Sequence[LabelledPost], finder: DrugFinder
+) -> float:
     """The score that gives the best span F1, averaged with its neighbours' because the posts are few."""
     texts = [post.text for post in posts]
     found = tagger.read(texts, [finder.find(text) for text in texts])
-    scores = np.array([mention.score for mentions in found for mention in mentions])
+    spans = [
+        (text[m.start : m.end], m.score)
+        for text, mentions in zip(texts, found, strict=True)
+        for m in mentions
+    ]
+    codings = zip(spans, normaliser.normalise([phrase for phrase, _ in spans]), strict=True)
+    scores = np.array(
+        [chance_of_report(span[1], coding.candidates[0].confidence) for span, coding in codings]
+    )
     right = np.array(
         [
             any(gold.start < mention.end and mention.start < gold.end for gold in post.reported)

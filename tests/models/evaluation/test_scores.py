@@ -13,6 +13,7 @@ def outcome(golds, found, read=True):
     mentions = [
         Reaction(
             text="",
+            confidence=0.9,
             start=start,
             end=end,
             status=status,

@@ -7,10 +7,23 @@ from sidestream.models.normaliser.triage import Triage
 
 @pytest.fixture
 def judge(normaliser):
-    def run(marked, concept, drug="sertraline", status="reported", runner_up=None, **settings):
+    def run(
+        marked,
+        concept,
+        drug="sertraline",
+        status="reported",
+        runner_up=None,
+        score=None,
+        confidence=0.9,
+        **settings,
+    ):
         start, end = marked.index("["), marked.index("]") - 1
         text = marked.replace("[", "").replace("]", "")
         reaction = Reaction(text=text[start:end], start=start, end=end, status=status, drugs=[drug])
+        reaction.score, reaction.confidence = (
+            float(status == "reported") if score is None else score,
+            confidence,
+        )
         reaction.concept_id = normaliser.concepts.find(concept)
         if runner_up:
             reaction.candidates = [Candidate(normaliser.concepts.find(runner_up), runner_up, 0.3)]
@@ -64,3 +77,14 @@ def test_the_list_is_editable_and_checked(judge, tmp_path):
     path.write_text('[groups]\nours = ["Pancreatitus"]')
     with pytest.raises(UserError, match="did you mean 'Pancreatitis'"):
         judge("got a [rash]", "Rash", serious=path)
+
+
+def test_a_doubtful_span_that_fits_no_concept_is_set_aside(judge):
+    assert judge("my [power goes out]", "Asthenia", score=0.7, confidence=0.8).status == "reported"
+    vague = judge("my [power goes out]", "Asthenia", score=0.7, confidence=0.15)
+    assert (vague.status, vague.cue) == ("not_personal", "no clear symptom")
+
+
+def test_a_serious_event_needs_less_certainty(judge):
+    assert judge("maybe [pancreatitis]", "Pancreatitis", status="hypothetical", score=0.3).serious
+    assert judge("maybe a [rash]", "Rash", status="hypothetical", score=0.3).status == "hypothetical"

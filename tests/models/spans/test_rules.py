@@ -1,7 +1,8 @@
 import pytest
 
-from sidestream.models.spans.cues import cue_for, direct_negation, is_wanted
+from sidestream.models.spans.cues import cue_for
 from sidestream.models.spans.topics import tags_of
+from sidestream.models.spans.wording import is_advert, overrule
 
 
 def span(marked):
@@ -10,31 +11,37 @@ def span(marked):
 
 
 @pytest.mark.parametrize(
-    ("marked", "negated"),
+    ("marked", "tagged", "status"),
     [
-        ("no [rash] at all", True),
-        ("it didn't give me any [nausea]", True),
-        ("I'm not [dizzy] on it", True),
-        ("havent had a single [cramp]", True),
-        ("never had [migraines] before this drug", False),
-        ("never had a [headache] like this", False),
-        ("can't stop [vomiting]", False),
-        ("no idea why I'm so [dizzy]", False),
-        ("piano [headache]", False),
+        ("no [rash] at all", "reported", "negated"),
+        ("it didn't give me any [nausea]", "reported", "negated"),
+        ("I'm not [dizzy] on it", "reported", "negated"),
+        ("havent had a single [cramp]", "reported", "negated"),
+        ("it doesn't make me [hungry]", "reported", "negated"),
+        ("no [sleep problems]", "reported", "negated"),
+        ("it might give me [acne]", "reported", "hypothetical"),
+        ("I would get [dizzy] each morning", "reported", "reported"),
+        ("never had [migraines] before this drug", "negated", "reported"),
+        ("no side effects other than some [burping]", "negated", "reported"),
+        ("[zero energy] on it", "negated", "reported"),
+        ("can't stop [vomiting]", "reported", "reported"),
+        ("no idea why I'm so [dizzy]", "reported", "reported"),
+        ("not [able to walk]", "reported", "reported"),
+        ("piano [headache]", "reported", "reported"),
+        ("I take it as I have no [energy]", "indication", "indication"),
     ],
 )
-def test_direct_negation(marked, negated):
-    assert bool(direct_negation(*span(marked))) is negated
+def test_plain_wording_overrules_the_tagger(marked, tagged, status):
+    assert overrule(*span(marked), tagged)[0] == status
 
 
-@pytest.mark.parametrize("phrase", ["appetite", "sleep", "sex drive", "energy", "feel my legs"])
-def test_lacking_these_is_a_symptom(phrase):
-    assert is_wanted(phrase)
+def test_a_lack_that_is_the_symptom_takes_in_its_negation():
+    assert overrule(*span("and no [sex drive] at all"), "negated") == ("reported", 4)
 
 
-@pytest.mark.parametrize("phrase", ["nausea", "sleepy", "appetite loss", "sleep problems", "weight gain"])
-def test_lacking_these_is_not(phrase):
-    assert not is_wanted(phrase)
+def test_adverts_address_the_reader_and_tell_no_story():
+    assert is_advert("Hurt by Zantac? You may be entitled to money")
+    assert not is_advert("I had to order my Zoloft online and it gave me a rash")
 
 
 def test_a_cue_comes_from_the_mentions_own_clause():
