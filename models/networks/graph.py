@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import ArrayLike
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from . import onnx_bytes
 from .pieces import WIDTH
 from .weights import Weights
 
@@ -26,18 +26,18 @@ class Graph:
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
+        self._nodes: list[bytes] = []
+        self._constants: list[bytes] = []
         self._step, self._zero = self.constant(np.float32(STEP)), self.constant(np.uint8(ZERO))
 
     def node(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"node{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, list(inputs), [name], **attributes))
+        self._nodes.append(onnx_bytes.node(kind, inputs, [name], **attributes))
         return name
 
     def constant(self, value: ArrayLike) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+        self._constants.append(onnx_bytes.tensor(name, np.asarray(value)))
         return name
 
     def integers(self, *values: int) -> str:
@@ -70,8 +70,8 @@ class Graph:
     def top(self, values: str, count: int) -> tuple[str, str]:
         """The largest values along the last axis, and their positions."""
         name = f"node{len(self._nodes)}"
-        self._nodes.append(helper.make_node("TopK", [values, self.integers(count)], [name, f"{name}.at"]))
-        return name, self.node("Cast", f"{name}.at", to=TensorProto.FLOAT)
+        self._nodes.append(onnx_bytes.node("TopK", [values, self.integers(count)], [name, f"{name}.at"]))
+        return name, self.node("Cast", f"{name}.at", to=onnx_bytes.FLOAT)
 
     def pool(self, kind: str, values: str) -> str:
         return self.node(kind, values, self.integers(1), keepdims=1)
@@ -107,21 +107,13 @@ class Graph:
         return hidden
 
     def session(self, outputs: Sequence[str], threads: int) -> onnxruntime.InferenceSession:
-        graph = helper.make_graph(
-            self._nodes,
-            "sidestream",
-            [helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["rows", "length", WIDTH])],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
-        )
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_MICROSOFT, 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        model = onnx_bytes.model(self._nodes, self._constants, "vectors", outputs, {"": 20, _MICROSOFT: 1})
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # it would keep a plan for every shape
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
     def _matrix(self, name: str) -> tuple[str, str, str]:
         matrix, scale = self._weights.quantised(f"{name}.weight")
