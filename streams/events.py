@@ -16,6 +16,14 @@ class Deletion(Struct, kw_only=True, tag="deletion"):
     deleted_at: datetime | None = None
 
 
+class Owner(Struct):
+    """Whose post a bad record was, as far as can be told, so that erasing either reaches it too."""
+
+    source: str | None = None
+    id: str | None = None
+    author: str | None = None
+
+
 class BadRecord(Struct, kw_only=True, tag="bad_record"):
     """Input that cannot be read or processed. It becomes a dead letter."""
 
@@ -27,6 +35,7 @@ class BadRecord(Struct, kw_only=True, tag="bad_record"):
     raw: str = ""
     post: Post | None = None
     """Given instead of `raw` when the post was read but breaks a limit."""
+    owner: Owner | None = None
 
 
 class Position(Struct, kw_only=True, tag="position"):

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from ..models import Post
 from .drug_filter import DrugFilter
-from .events import BadRecord, Deletion, Event
+from .events import BadRecord, Deletion, Event, Owner
 from .identity import Keys
 from .language import reads_foreign
-from .messages import FOREVER, DeadLetter, Message, Outcome, Removal
+from .messages import FOREVER, DeadLetter, Message, Outcome, Removal, with_revision
 from .screening import MAX_ID_CHARACTERS, in_utc, refusal, repair, repair_text, skip_reason
 
 MAX_RAW_CHARACTERS = 64_000
@@ -72,9 +72,13 @@ class Intake:
 
     def _dead_letter(self, record: BadRecord) -> DeadLetter:
         raw = repair_text(record.raw)
-        post = repair(record.post or _salvage(raw))
+        owner = record.owner or _salvage(raw)
+        post = repair(
+            record.post or Post(id=owner.id or "", text="", source=owner.source, author=owner.author)
+        )
+        digest = self._keys.digest("dead letter", record.origin, str(record.line), raw, post.id, post.text)
         letter = DeadLetter(
-            id=self._keys.digest("dead letter", record.origin, str(record.line), raw, post.id, post.text),
+            id=with_revision(digest, post.revised_at),
             origin=repair_text(record.origin),
             line=record.line,
             reason=repair_text(record.reason),
@@ -87,16 +91,22 @@ class Intake:
             raw = _NATIVE_FIELD.sub(
                 lambda field: f'"author": "{letter.author}"' if field[1] == "author" else field[0], raw
             )
+            raw = whole_field(post.author).sub(letter.author, raw)
         if not post.withheld:
             letter.post_id = post.id[:MAX_ID_CHARACTERS] or None
             letter.raw = (post.text or raw)[:MAX_RAW_CHARACTERS]
         return letter
 
 
-def _salvage(raw: str) -> Post:
-    """Find whose post a broken record was, so that erasing the post or its author reaches it too."""
+def whole_field(value: str) -> re.Pattern[str]:
+    """Matches the value where it fills a JSON string or a cell, and not where it is a word in a text."""
+    return re.compile(rf'(?<![^"\t\n,;|]){re.escape(value)}(?![^"\t\r\n,;|])')
+
+
+def _salvage(raw: str) -> Owner:
+    """Look for the native fields in a record that does not parse."""
     fields: dict[str, str] = {}
     for name, value in _NATIVE_FIELD.findall(raw):
         with suppress(ValueError):
             fields.setdefault(name, str(json.loads(value, strict=False)))
-    return Post(id=fields.get("id", ""), text="", source=fields.get("source"), author=fields.get("author"))
+    return Owner(**fields)

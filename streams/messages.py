@@ -52,8 +52,17 @@ Message = Document | Removal | DeadLetter | Position | Gap
 
 def revision_id(document: Document) -> str:
     """Name one revision of a post. It is the id of that revision's dead letter."""
-    revised_at = document.post.revised_at
-    return f"{document.key}@{revised_at.isoformat()}" if revised_at else document.key
+    return with_revision(document.key, document.post.revised_at)
+
+
+def with_revision(digest: str, revised_at: datetime | None) -> str:
+    return f"{digest}@{revised_at.isoformat()}" if revised_at else digest
+
+
+def revision_of(letter_id: str) -> datetime | None:
+    """When the post in a dead letter was edited. None for an original, or where that is unknown."""
+    _, _, moment = letter_id.partition("@")
+    return datetime.fromisoformat(moment) if moment else None
 
 
 def set_aside(document: Document, origin: str, reason: str) -> DeadLetter:

@@ -1,12 +1,12 @@
 """Erasing a person's posts on request: finding what is meant, and then removing it for good."""
 
-import json
 import re
 
 from msgspec import Struct
 from sqlalchemy import Connection, delete, func, select
 
 from ...config import UserError
+from ...streams.intake import whole_field
 from ...streams.screening import repair_text
 from ..signals.job import detect
 from ..store import Store
@@ -39,12 +39,19 @@ def find_author(store: Store, author: str, source: str | None = None) -> Target:
         pseudonyms = {keys.author(name, one) for name in _sources(connection, source) for one in spellings}
         pseudonyms |= {author} if _DIGEST.fullmatch(author) else set()
         theirs = select(posts.c.source, func.count().label("posts")).where(posts.c.author.in_(pseudonyms))
-        quoted = letter.raw.contains(json.dumps(author, ensure_ascii=False), autoescape=True)
-        loose = connection.scalars(select(letter.id).where(letter.author.is_(None), quoted)).all()
+        name = min(spellings, key=len)
+        unlinked = select(letter.id, letter.raw).where(
+            letter.author.is_(None), letter.raw.contains(name, autoescape=True)
+        )
+        loose = [
+            row.id
+            for row in connection.execute(unlinked)
+            if any(whole_field(one).search(row.raw) for one in spellings)
+        ]
         linked = connection.execute(select(func.count()).where(letter.author.in_(pseudonyms))).scalar_one()
         return Target(
             authors=sorted(pseudonyms),
-            loose_letters=list(loose),
+            loose_letters=loose,
             posts_by_source={
                 row.source: row.posts for row in connection.execute(theirs.group_by(posts.c.source))
             },

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection, Row, Table, delete, select, update
 
-from ...streams.messages import Removal
+from ...streams.messages import Removal, revision_of
 from .database import Store
 from .days import Day, mark_changed
 from .documents import days_of
@@ -44,6 +44,7 @@ def apply_removals(connection: Connection, removals: Sequence[Removal], now: dat
         return Erased()
     newest = {removal.key: removal for removal in sorted(removals, key=_precedence)}
     doomed: set[str] = set()
+    doomed_letters: set[str] = set()
     matched: set[str] = set()
     erased = Erased()
     for kind, in_posts, in_letters in (
@@ -58,12 +59,14 @@ def apply_removals(connection: Connection, removals: Sequence[Removal], now: dat
                 if not is_newer(revised_at, newest[target].revised_at):
                     doomed.add(key)
                     matched.add(target)
-            letters = connection.scalars(
-                delete(dead_letters).where(in_letters.in_(chunk)).returning(in_letters)
-            )
-            for target in letters:
-                erased.dead_letters += 1
-                matched.add(target)
+            letters = select(in_letters, dead_letters.c.id).where(in_letters.in_(chunk))
+            for target, letter_id in connection.execute(letters).all():
+                if not is_newer(revision_of(letter_id), newest[target].revised_at):
+                    doomed_letters.add(letter_id)
+                    matched.add(target)
+    for chunk in chunks(doomed_letters):
+        connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(chunk)))
+    erased.dead_letters = len(doomed_letters)
     erased.posts = len(doomed)
     erased.days = delete_posts(connection, doomed)
 
@@ -100,13 +103,16 @@ def read_tombstones(connection: Connection, keys: Iterable[str]) -> dict[str, Ro
 
 
 def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:
-    """Delete posts from every table that has a `post_key`, and return the days that this changes."""
+    """Delete posts from every table that has a `post_key`, and return the days that this changes.
+
+    Their dead letters stay, because one may hold a newer revision.
+    """
     days = days_of(connection, keys)
     for chunk in chunks(keys):
         for table in _tables_with("post_key"):
             if table.info.get("outlives_post"):
                 _empty(connection, table, chunk, "personal", "finding")
-            else:
+            elif table is not dead_letters:
                 connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
         connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
     return days

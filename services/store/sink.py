@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 from ...config import UserError
 from ...models import Document
 from ...streams.events import Gap
-from ...streams.messages import OUTCOMES, Batch, DeadLetter, Totals, revision_id, set_aside
+from ...streams.messages import OUTCOMES, Batch, DeadLetter, Totals, revision_id, revision_of, set_aside
 from ...streams.screening import in_utc, repair_text
 from .database import Refused, Store
 from .days import Day, mark_changed
@@ -205,7 +205,9 @@ def _newest(documents: list[Document], stored: Mapping[str, Row[Any]]) -> list[D
 
 def _is_erased(letter: DeadLetter, graves: Mapping[str, Row[Any]]) -> bool:
     grave = graves.get(letter.author or "") or graves.get(letter.post_key or "")
-    return grave is not None and grave.reason != "edited"
+    if grave is None or grave.reason == "edited":
+        return False
+    return not is_newer(revision_of(letter.id), grave.revised_at)
 
 
 def _save_progress(connection: Connection, batch: Batch) -> None:

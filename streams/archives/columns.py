@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...models import Post
+from ..events import Owner
 from .dates import platform_time
 from .drafts import Draft
 from .platforms import reddit
@@ -103,6 +104,14 @@ class Layout:
         if len(fields) > 4 or not fields.keys() <= {"id", "text", "author", "date"}:
             self._add_details(post, fields)
         return Draft(post, line, _with_time(get("date"), get("time")), _name(get("subreddit")))
+
+    def owner(self, row: Sequence[Any]) -> Owner:
+        """Whose post a row would have been."""
+        source, post_id, author = (
+            _name(row[self.places[role]]) if role in self.places else None
+            for role in ("source", "id", "author")
+        )
+        return Owner(source if self._native else _platform(source, post_id or ""), post_id, author)
 
     def _add_details(self, post: Post, fields: Mapping[str, Any]) -> None:
         get = fields.get

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from ...config import UserError
-from ..events import BadRecord
+from ..events import BadRecord, Owner
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +58,8 @@ class Reading:
         """A name never decides a format. It only breaks a tie, or shows that a file is not plain text."""
         return set(PurePath(self.origin.lower()).suffixes)
 
-    def bad(self, line: int | None, reason: str, raw: str = "") -> BadRecord:
-        return BadRecord(origin=self.origin, line=line, reason=reason, raw=raw)
+    def bad(self, line: int | None, reason: str, raw: str = "", owner: Owner | None = None) -> BadRecord:
+        return BadRecord(origin=self.origin, line=line, reason=reason, raw=raw, owner=owner)
 
     def warn_once(self, topic: str, line: int, message: str) -> None:
         if topic not in self._said:

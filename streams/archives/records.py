@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ..events import Event
+from ..events import BadRecord, Event, Owner
 from .columns import Layout
 from .drafts import Draft
 from .json_values import WRAPPERS, Broken
 from .options import Reading
 from .platforms import bluesky, mastodon, reddit, twitter
-from .platforms.fields import Record, as_json
+from .platforms.fields import Record, as_json, string
+from .platforms.owners import platform_owner, without_profiles
 
 # A record with no other keys is native, and needs no closer look.
 _NATIVE = {"id", "text", "created_at", "author", "source", "lang", "drug", "url", "thread"}
@@ -34,7 +35,7 @@ class _RecordReader:
             try:
                 return self._record(value, line, paged)
             except ValueError as error:
-                return [self._reading.bad(line, str(error), as_json(value))]
+                return [self._bad(value, line, str(error))]
         if type(value) is Broken:
             return [self._reading.bad(line, value.reason, value.raw)]
         if isinstance(value, list) and any(isinstance(item, dict) for item in value):
@@ -44,6 +45,13 @@ class _RecordReader:
             if value == []
             else [self._reading.bad(line, "the record is not a JSON object", as_json(value))]
         )
+
+    def _bad(self, record: Record, line: int, reason: str) -> BadRecord:
+        if record.keys() <= _NATIVE and not isinstance(record.get("author"), dict):
+            owner = Owner(string(record, "source"), string(record, "id"), string(record, "author"))
+        else:
+            owner = platform_owner(record) or self._layout(tuple(record)).owner(list(record.values()))
+        return self._reading.bad(line, reason, as_json(without_profiles(record)), owner)
 
     def _record(self, record: Record, line: int, paged: bool) -> Iterable[Event | Draft]:
         if paged and twitter.is_bare_v2(record) and not self._chosen:

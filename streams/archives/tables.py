@@ -92,16 +92,17 @@ def table_posts(
         if not any(cells) or (len(given) == 1 and cells[0] == "```"):
             continue
         if any(cells[width:]):
-            yield reading.bad(
-                line, f"the row has {len(cells)} cells, but the header has {width}", _raw(cells)
-            )
+            # Nearly always the text holds a separator, and so pushed the later cells along.
+            realigned = cells[:text_place] + cells[text_place + len(cells) - width :]
+            reason = f"the row has {len(cells)} cells, but the header has {width}"
+            yield reading.bad(line, reason, _raw(cells), layout.owner(realigned))
             continue
         if _repeats_header(cells, header, text_place, text_key):
             continue
         _tidy(cells, layout, line, reading)
         draft = layout.draft(cells, line)
         if draft and not draft.post.text:
-            yield reading.bad(line, "the row has no text", _raw(cells))
+            yield reading.bad(line, "the row has no text", _raw(cells), layout.owner(cells))
         elif draft:
             yield draft
 

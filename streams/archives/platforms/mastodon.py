@@ -44,7 +44,7 @@ def from_status(status: Record) -> Post:
         id=post_id,
         text=paragraphs(string(shown, "spoiler_text"), html_to_text(required(shown, "content"))),
         created_at=platform_time(status.get("created_at")),
-        author=_address(status.get("account")),
+        author=address(status.get("account")),
         source=SOURCE,
         lang=string(status, "language"),
         url=string(status, "url") or string(status, "uri"),
@@ -54,7 +54,7 @@ def from_status(status: Record) -> Post:
     )
 
 
-def _address(account: object) -> str | None:
+def address(account: object) -> str | None:
     """`name@instance`, which an instance shortens for its own accounts."""
     name = string(account, "acct") or string(account, "username") or string(account, "id")
     host = _HOST.match(str(dig(account, "url")))

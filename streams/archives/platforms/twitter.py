@@ -43,6 +43,22 @@ def is_bare_v2(record: Record) -> bool:
     return "id" in record and "text" in record and "id_str" not in record and not native
 
 
+def is_marked(record: Record) -> bool:
+    """Whether a record has a field that only a tweet has."""
+    marks = (*_V1_MARKS, *_V2_MARKS)
+    has_v2_author = "author_id" in record and _minted_at(string(record, "id"))
+    return bool(has_v2_author or dig(record, "user", "screen_name") or any(mark in record for mark in marks))
+
+
+def v1_author(tweet: Record) -> str | None:
+    user = tweet.get("user")
+    return string(user, "id_str") or string(user, "id") or string(user, "screen_name")
+
+
+def v2_author(tweet: Record) -> str | None:
+    return string(tweet, "author_id") or string(tweet, "author", "id")
+
+
 def from_v1(tweet: Record) -> Post:
     text = (
         string(tweet, "extended_tweet", "full_text") or string(tweet, "full_text") or required(tweet, "text")
@@ -51,9 +67,7 @@ def from_v1(tweet: Record) -> Post:
         id=string(tweet, "id_str") or required(tweet, "id"),
         text=unescape(text),
         created_at=platform_time(tweet.get("created_at")) or platform_time(tweet.get("timestamp_ms")),
-        author=string(tweet, "user", "id_str")
-        or string(tweet, "user", "id")
-        or string(tweet, "user", "screen_name"),
+        author=v1_author(tweet),
         source=SOURCE,
         lang=string(tweet, "lang"),
         thread=string(tweet, "in_reply_to_status_id_str"),
@@ -68,7 +82,7 @@ def from_v2(tweet: Record) -> Post:
         id=required(tweet, "id"),
         text=unescape(string(tweet, "note_tweet", "text") or required(tweet, "text")),
         created_at=platform_time(tweet.get("created_at")) or _minted_at(string(tweet, "id")),
-        author=string(tweet, "author_id") or string(tweet, "author", "id"),
+        author=v2_author(tweet),
         source=SOURCE,
         lang=string(tweet, "lang"),
         thread=string(tweet, "conversation_id"),

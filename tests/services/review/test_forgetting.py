@@ -8,6 +8,7 @@ from sidestream.services.review import audit, decisions
 from sidestream.services.review.changes import CaseDetails
 from sidestream.services.signals.job import detect
 from sidestream.services.store import retention, tables
+from sidestream.streams.archives import read_archives
 from sidestream.streams.events import BadRecord, Deletion
 from tests.fakes import ingest, post, rows
 
@@ -120,3 +121,40 @@ def test_the_job_runs_at_once_and_then_hourly(monkeypatch):
     for now in (0, 10, 3599, 3600, 3700):  # noqa: B007
         job()
     assert calls == [0, 3600]
+
+
+@pytest.mark.parametrize(
+    ("archive", "author"),
+    [
+        (
+            '{"id_str": "5", "full_text": null, "user": {"id_str": "77001", "screen_name": "marzipan"}}',
+            "77001",
+        ),
+        ('{"did": "marzipan", "kind": "commit", "commit": {"collection": "app.bsky.feed.post"}}', "marzipan"),
+        (
+            '{"id": "5", "content": null, "account": {"acct": "marzipan", "url": "https://a.example/"}}',
+            "marzipan@a.example",
+        ),
+        ('{"id": 5, "username": "marzipan", "body": 7}', "marzipan"),
+        ("text,user,id\nfine,bo,1\n,marzipan,2\n", "marzipan"),
+        ("text,user,id\nfine,bo,1\nfine,bo,2\nZoloft, sadly,marzipan,3\n", "marzipan"),
+    ],
+)
+def test_a_bad_record_of_any_format_loses_its_name_and_goes_with_its_author(
+    store, db_url, cli, archive, author
+):
+    good = '{"id": "1", "text": "fine"}\n' if archive.startswith("{") else ""
+    Path("archive").write_text(good + archive)
+    assert ingest(store, *read_archives([Path("archive")]))["dead_lettered"] == 1
+    assert b"marzipan" not in everything(store)
+    assert (
+        cli("forget", "--author", author, "--yes", "--json", "--db", db_url).records[0]["dead_letters"] == 1
+    )
+    assert ingest(store, *read_archives([Path("archive")]))["erased"] == 1
+
+
+def test_an_unreadable_row_goes_with_the_author_that_fills_one_of_its_cells(store, db_url, cli):
+    raws = ['7;ada;"never closed', '8;adam;"ada said so']
+    ingest(store, *(BadRecord(origin="file", reason="a quote", raw=raw) for raw in raws))
+    cli("forget", "--author", "ada", "--yes", "--db", db_url)
+    assert rows(store, tables.dead_letters, "raw") == [(raws[1],)]

@@ -239,3 +239,13 @@ def test_an_outage_is_not_a_bad_record(postgres, postgres_url, cli):
             postgres.start()
         assert ingest(store, post(2)) == {"stored": 1}
         assert rows(store, dead_letters) == []
+
+
+@pytest.mark.parametrize("failing", ["Zoloft POISON", "Zoloft " * 9000], ids=["in a stage", "too long"])
+def test_an_older_removal_spares_a_newer_revisions_dead_letter(store, failing):
+    for number, order in enumerate(permutations(range(4))):
+        deletion = Deletion(source="bluesky", id=str(number), deleted_at=NOON + timedelta(minutes=2))
+        events = [post(number), edit(1, "never mind", number), deletion, edit(3, failing, number)]
+        for place in order:
+            ingest(store, events[place])
+    assert (len(rows(store, dead_letters)), rows(store, posts)) == (24, [])
