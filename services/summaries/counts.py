@@ -4,10 +4,24 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, Row, Table, cast, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Integer,
+    Row,
+    Select,
+    Table,
+    case,
+    cast,
+    func,
+    select,
+)
 
-from ..store.tables import findings, muted_authors, post_drugs
+from ..store.tables import findings, muted_authors, post_drugs, posts
 from .wording import MIN_PEOPLE
+
+_LEAST_COPIED_CHARACTERS = 50  # people write shorter posts alike by chance
 
 
 @dataclass(frozen=True)
@@ -19,7 +33,7 @@ class Scope:
     until: date | None
     dataset: str | None
 
-    def of(self, table: Table) -> list[ColumnElement[bool]]:
+    def of(self, table: FromClause) -> list[ColumnElement[bool]]:
         conditions = [table.c.drug == self.drug]
         if self.since:
             conditions.append(table.c.day >= self.since)
@@ -50,19 +64,39 @@ def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, i
 def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, int, int]]":
     """The concepts that enough people reported, most people first."""
     found = findings.c
+    voice = case(
+        (found.wording.in_(_copied(scope)), found.wording), else_=func.coalesce(found.author, found.wording)
+    )
+    voices, authors = func.count(voice.distinct()), _people(findings)
+    people = case((voices < authors, voices), else_=authors)
     query = (
         select(
             found.concept_id,
             func.min(found.concept).label("concept"),
-            _people(findings).label("people"),
+            people.label("people"),
             # One hospital stay makes a finding serious, but not its concept.
             func.min(cast(found.serious, Integer)).label("always_serious"),
         )
         .where(found.counted, found.concept_id.is_not(None), *scope.of(findings))
         .group_by(found.concept_id)
-        .having(_people(findings) >= MIN_PEOPLE)
+        .having(people >= MIN_PEOPLE)
     )
     return sorted(connection.execute(query), key=lambda row: (-row.people, row.concept))
+
+
+def _copied(scope: Scope) -> "Select[Any]":
+    """The wordings that several accounts share, and that are too long for chance or have no text left."""
+    shared = findings.alias()
+    length = select(func.length(posts.c.text))
+    samples = (
+        select(shared.c.wording, func.min(shared.c.post_key).label("post_key"))
+        .where(shared.c.counted, *scope.of(shared))
+        .group_by(shared.c.wording)
+        .having(func.min(shared.c.author) < func.max(shared.c.author))
+        .subquery()
+    )
+    characters = length.where(posts.c.key == samples.c.post_key).scalar_subquery()
+    return select(samples.c.wording).where(func.coalesce(characters >= _LEAST_COPIED_CHARACTERS, True))
 
 
 def _people(table: Table) -> ColumnElement[int]:

@@ -121,3 +121,9 @@ def test_the_command_warns_and_quotes_no_post(cli):
     ):
         result = cli("summary", *arguments)
         assert (result.code, problem in result.err) == (2, True)
+
+
+def test_a_text_copied_by_many_accounts_is_one_person(store):
+    flood = crowd(20, "Zoloft gave me a headache, copy this so that everybody knows", name="bot")
+    ingest(store, *flood, *crowd(5, "Zoloft headache"))
+    assert counts(summarise(store, "sertraline")) == [("Headache", 6)]
