@@ -13,6 +13,7 @@ from ...config import UserError
 from .output import console, warn
 
 if TYPE_CHECKING:
+    from ...config import Settings
     from ...streams.archives import ArchiveOptions
 
 Drug = Annotated[
@@ -63,15 +64,30 @@ def _archive_options(
         "author": author_column,
         "drug": drug_column,
     }
+    settings = load_settings()
+    subreddit_drugs = dict(map(_subreddit_drug, subreddit_drug or []))
+    if named := {*filter(None, [drug]), *subreddit_drugs.values()}:
+        _warn_of_unknown(named, settings)
     return ArchiveOptions(
         drug=drug,
-        subreddit_drugs=load_settings().subreddit_drugs | dict(map(_subreddit_drug, subreddit_drug or [])),
+        subreddit_drugs=settings.subreddit_drugs | subreddit_drugs,
         trust_drug_field=trust_drug_field or drug_column is not None,
         columns={role: name for role, name in columns.items() if name},
         date_order="day-first" if day_first else "month-first" if month_first else None,
         encoding=encoding,
         warn=warn,
     )
+
+
+def _warn_of_unknown(names: set[str], settings: "Settings") -> None:
+    """An unknown name may be a new medicine, but a misspelt one would split a drug's counts in two."""
+    from ...streams.drug_filter import DrugFilter
+
+    finder = DrugFilter(settings.watchlist).finder
+    for name in sorted(names):
+        if not finder.resolve(name):
+            hint = "".join(f"; did you mean {near!r}?" for near in finder.suggest(name)[:1])
+            warn(f"{name!r} is not a known drug, so it is taken as it is written{hint}")
 
 
 def _subreddit_drug(argument: str) -> tuple[str, str]:

@@ -2,10 +2,11 @@
 
 import typer
 
+from ._group import Group
 from .app import Db, Json, app
 from .output import print_json
 
-database = typer.Typer(help="Look after the database.", no_args_is_help=True)
+database = typer.Typer(cls=Group, help="Look after the database.", no_args_is_help=True)
 app.add_typer(database, name="db")
 
 

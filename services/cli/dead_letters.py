@@ -5,32 +5,33 @@ from typing import Annotated
 
 import typer
 
+from ._group import Group
 from .app import Db, Json, Models, app
 from .output import print_json, print_table
 
-dead_letters = typer.Typer(help="List the records that were set aside, or try them again.")
+dead_letters = typer.Typer(cls=Group, help="List the records that were set aside, or try them again.")
 app.add_typer(dead_letters, name="dead-letters")
 
 _SHOWN_TO_PEOPLE = 50
 
+Limit = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help=f"By default {_SHOWN_TO_PEOPLE}, or all as JSON.")
+]
+Raw = Annotated[bool, typer.Option("--raw", help="Include the records, and so people's words.")]
+
 
 @dead_letters.callback(invoke_without_command=True)
-def list_by_default(context: typer.Context, db: Db = None, json: Json = False) -> None:
+def list_by_default(
+    context: typer.Context, limit: Limit = None, raw: Raw = False, db: Db = None, json: Json = False
+) -> None:
     if context.invoked_subcommand is None:
-        list_(db=db, json=json)
+        list_(limit, raw, db, json)
     else:  # options count on either side of the subcommand
-        context.default_map = {context.invoked_subcommand: {"db": db, "json": json}}
+        context.default_map = {context.invoked_subcommand: context.params}
 
 
 @dead_letters.command("list")
-def list_(
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help=f"By default {_SHOWN_TO_PEOPLE}, or all as JSON.")
-    ] = None,
-    raw: Annotated[bool, typer.Option("--raw", help="Include the records, and so people's words.")] = False,
-    db: Db = None,
-    json: Json = False,
-) -> None:
+def list_(limit: Limit = None, raw: Raw = False, db: Db = None, json: Json = False) -> None:
     """List them, newest first, each with its origin and reason."""
     from ...config import load_settings
     from ..store import open_store

@@ -44,6 +44,7 @@ def export(
     from ..review.filters import Filter
     from ..review.names import Names
     from ..store import open_store
+    from ..store.database import key_path
 
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     if format == "xlsx" and output is None and sys.stdout.isatty():
@@ -67,6 +68,8 @@ def export(
         try:
             if store.file and output.exists() and output.samefile(store.file):
                 raise UserError(f"{output} is the database itself; give --output another file")
+            if output.resolve() == key_path(store.settings).resolve():
+                raise UserError(f"{output} is the pseudonym key; give --output another file")
             with output.open("wb") as file:
                 file.writelines(pieces)
         except OSError as error:

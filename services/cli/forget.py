@@ -49,7 +49,9 @@ def forget(
     if author and not erased.posts:
         warn("No stored post had that author. On Bluesky give the DID, and on X the numeric id.")
     if not erased.scrubbed:
-        warn("Another process is reading the database, so its file may hold a copy; run this again after it.")
+        # An erased post's id may be all that led to its key.
+        again = f"`sidestream forget --post {target.post_keys[0]}`" if target.post_keys else "this again"
+        warn(f"Another process is reading the database, so its file may hold a copy; run {again} after it.")
         raise typer.Exit(1)
 
 

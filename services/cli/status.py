@@ -27,6 +27,10 @@ def status(db: Db = None, json: Json = False) -> None:
             report = {"database": store.name, **read_status(connection), "kafka": kafka}
             report["recent_gaps"] = recent_gaps(connection)
             report["unmatched_drugs"] = unmatched_drugs(connection, store.settings)
+            try:
+                store.check_key(connection)
+            except UserError as error:
+                warn(f"Warning: nothing can be stored or erased from here: {error}.")
     except UserError as error:
         raise UserError("; also, ".join([str(error), *(kafka["problems"] if kafka else [])])) from None
     if json:

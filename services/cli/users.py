@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ...config import UserError
+from ._group import Group
 from .app import Db, Json, app
 from .output import print_json, print_table, warn
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-users = typer.Typer(help="Say who may use the page and the API.", no_args_is_help=True)
+users = typer.Typer(cls=Group, help="Say who may use the page and the API.", no_args_is_help=True)
 app.add_typer(users, name="users")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]

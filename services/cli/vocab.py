@@ -9,10 +9,13 @@ import typer
 
 from ...config import UserError
 from ._archives import BadRecordLog
+from ._group import Group
 from .app import Db, Json, Models, app
 from .output import print_json, print_table, printable, warn
 
-vocab = typer.Typer(help="Import label side effects, and add synonyms and concepts.", no_args_is_help=True)
+vocab = typer.Typer(
+    cls=Group, help="Import label side effects, and add synonyms and concepts.", no_args_is_help=True
+)
 app.add_typer(vocab, name="vocab")
 
 _LONGEST_NAME = 200

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...config import UserError
+from ._group import Group
 from .app import Json, app
 from .output import print_json, print_table, printable, warn
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from ...models.drugs.editing import WatchlistEditor
 
 watchlist = typer.Typer(
-    help="Choose the watched drugs. With none, all drugs are watched.", no_args_is_help=True
+    cls=Group, help="Choose the watched drugs. With none, all drugs are watched.", no_args_is_help=True
 )
 app.add_typer(watchlist, name="watchlist")
 

@@ -64,17 +64,22 @@ class Store:
     @cached_property
     def keys(self) -> Keys:
         """The pseudonym key, created on first use. Raises UserError if it is not this database's."""
+        with self.write() as connection:
+            self.check_key(connection)
+            keys = load_keys(key_path(self.settings))
+            upsert(connection, properties, [{"name": _KEY_FINGERPRINT, "value": keys.fingerprint}])
+            self.check_key(connection)  # another process may have recorded its own first
+        return keys
+
+    def check_key(self, connection: Connection) -> None:
+        """Raises UserError if the database has a pseudonym key, and the key file is not it."""
         path = key_path(self.settings)
         remedy = "restore the original, or point SIDESTREAM_KEY_FILE at it"
-        recorded = select(properties.c.value).where(properties.c.name == _KEY_FINGERPRINT)
-        with self.write() as connection:
-            if connection.scalar(recorded) and not path.exists():
-                raise UserError(f"the pseudonym key of {self.name} is not at {path}; {remedy}")
-            keys = load_keys(path)
-            upsert(connection, properties, [{"name": _KEY_FINGERPRINT, "value": keys.fingerprint}])
-            if connection.scalar(recorded) != keys.fingerprint:
-                raise UserError(f"{path} is not the pseudonym key of {self.name}; {remedy}")
-        return keys
+        recorded = connection.scalar(select(properties.c.value).where(properties.c.name == _KEY_FINGERPRINT))
+        if recorded and not path.exists():
+            raise UserError(f"the pseudonym key of {self.name} is not at {path}; {remedy}")
+        if recorded and recorded != load_keys(path).fingerprint:
+            raise UserError(f"{path} is not the pseudonym key of {self.name}; {remedy}")
 
     def scrub(self, *, rebuild: bool = False) -> bool:
         """Drop the copies of deleted rows from SQLite's log. False means that a reader is in the way.
