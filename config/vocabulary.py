@@ -1,12 +1,11 @@
 """A team's own synonyms and concepts, in a CSV file that the normaliser reads when it starts."""
 
 import csv
-import io
 from pathlib import Path
 from typing import NamedTuple
 
 from .errors import UserError
-from .files import read_text
+from .files import read_csv, read_text, replacing
 
 
 class Entry(NamedTuple):
@@ -19,30 +18,15 @@ class Entry(NamedTuple):
 
 def load_vocabulary(path: Path) -> list[Entry]:
     """No file means no entries. Raises UserError for a file without the columns `phrase` and `concept`."""
-    text = read_text(path) if path.exists() else ""
-    if not text.strip():
+    if not (path.exists() and read_text(path).strip()):
         return []
-    for delimiter in ",;\t":
-        rows = [
-            [cell.strip() for cell in row]
-            for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        ]
-        for number, row in enumerate(rows):
-            header = [cell.lower().replace(" ", "_") for cell in row]
-            if "phrase" in header and "concept" in header:
-                records = (dict(zip(header, row, strict=False)) for row in rows[number + 1 :] if any(row))
-                return [_entry(record, path) for record in records]
-    raise UserError(f"{path} needs a header with the columns phrase, concept and optionally concept_id")
+    rows = read_csv(path, {"phrase", "concept"}.issubset, "phrase, concept and optionally concept_id")
+    return [_entry(record, path) for _, record in rows]
 
 
 def save_vocabulary(path: Path, entries: list[Entry]) -> None:
-    unfinished = path.with_name(f"{path.name}.part")
-    try:
-        with unfinished.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([Entry._fields, *entries])
-        unfinished.replace(path)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([Entry._fields, *entries])
 
 
 def _entry(record: dict[str, str], path: Path) -> Entry:

@@ -1,14 +1,12 @@
 """The watchlist: the drugs that a team follows, in a TOML file that people and commands both edit."""
 
-import shutil
-import tempfile
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
 
 from .errors import UserError
-from .files import read_toml
+from .files import read_toml, replacing
 
 _HEADER = "# The watched drugs. Edit by hand or with `sidestream watchlist`. None listed means all drugs.\n\n"
 
@@ -76,14 +74,5 @@ def save_watchlist(watchlist: Watchlist, path: Path) -> None:
     import tomli_w
 
     tables = [f"[[drug]]\n{tomli_w.dumps(msgspec.to_builtins(drug))}" for drug in watchlist.drugs]
-    target = path.resolve()  # a link stays a link
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".watchlist-") as folder:
-            draft = Path(folder) / target.name
-            draft.write_text(_HEADER + "\n".join(tables), encoding="utf-8")
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
+    with replacing(path) as draft:
+        draft.write_text(_HEADER + "\n".join(tables), encoding="utf-8")

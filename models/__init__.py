@@ -1,5 +1,28 @@
 """What reads text: the records, the drug finder, the span tagger, the normaliser and the difficulty model."""
 
+from typing import TYPE_CHECKING
+
+from ..config.exports import lazy_exports
 from .records import Candidate, Document, DrugMention, Post, Reaction
 
-__all__ = ["Candidate", "Document", "DrugMention", "Post", "Reaction"]
+if TYPE_CHECKING:
+    from .difficulty import Detector
+    from .drugs import DrugFinder
+    from .normaliser import Concepts, Normaliser
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {".difficulty": ["Detector"], ".drugs": ["DrugFinder"], ".normaliser": ["Concepts", "Normaliser"]},
+    )
+
+__all__ = [
+    "Candidate",
+    "Concepts",
+    "Detector",
+    "Document",
+    "DrugFinder",
+    "DrugMention",
+    "Normaliser",
+    "Post",
+    "Reaction",
+]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...config import UserError
-from .app import Data, Json, evaluate, train
+from .app import Data, Json, data_folder, evaluate, train
 from .output import print_json, print_table, warn
 
 
@@ -56,7 +56,7 @@ def normalisers(
         from ...models.experiments.normalisers.product import Product
         from ...models.experiments.normalisers.training import Schedule
 
-        folder = _data_folder(data)
+        folder = data_folder(data)
         sets = systems.vector_sets(folder, results, dict(map(_named_file, vectors or [])))
         known = systems.registry(
             sets, Schedule(max_epochs, patience), Product(folder, results / "checkpoints")
@@ -108,7 +108,7 @@ def train_vectors(
     """Train skip-gram word vectors for `evaluate normalisers --vectors`."""
     from ...models.experiments.normalisers.vectors import medical_corpus, train_skip_gram
 
-    files = corpus or medical_corpus(_data_folder(data))
+    files = corpus or medical_corpus(data_folder(data))
     words = train_skip_gram(
         files, output, dimensions=dimensions, epochs=epochs, min_count=min_count, workers=workers
     )
@@ -116,15 +116,6 @@ def train_vectors(
         print_json({"output": str(output), "words": words, "dimensions": dimensions})
     else:
         print(f"Wrote vectors for {words:,} words to {output}")
-
-
-def _data_folder(flag: Path | None) -> Path:
-    from ...config import load_settings
-
-    folder = load_settings(data=flag).data
-    if folder is None:
-        raise UserError("name the folder of corpora with --data or SIDESTREAM_DATA")
-    return folder
 
 
 def _named_file(argument: str) -> tuple[str, Path]:

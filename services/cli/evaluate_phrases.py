@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from ...config import UserError
-from .app import Data, Json, Models, evaluate
+from .app import Data, Json, Models, data_folder, evaluate
 from .output import print_json, print_table
-from .train import Extra, data_folder
+from .train import Extra
 
 
 @evaluate.command("phrases")

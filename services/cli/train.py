@@ -1,4 +1,4 @@
-"""`sidestream train`, for all the models or for one of the neural ones."""
+"""`sidestream train`, for all the models or for one."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...config import UserError
-from .app import Data, Device, train
+from .app import Data, Device, data_folder, train
 from .output import warn
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 OUTPUT = Path("trained-models")
 
 Output = Annotated[Path, typer.Option(metavar="FOLDER", help="Where the models go; use it with --models.")]
-Seed = Annotated[int, typer.Option(min=0)]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Fixes the training.")]
 Effort = Annotated[float, typer.Option(min=0.01, help="Scales the number of epochs.")]
 Extra = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="Further labelled posts, as JSON Lines; repeatable.")
@@ -40,17 +40,18 @@ def train_all(
 
     An interrupted run goes on from its checkpoints.
     """
-    if context.invoked_subcommand:
+    if name := context.invoked_subcommand:
+        for option in context.params:
+            if (source := context.get_parameter_source(option)) and source.name == "COMMANDLINE":
+                flag = f"--{option.replace('_', '-')}"
+                raise UserError(f"put {flag} after the model's name: sidestream train {name} {flag} ...")
         return
-    from .train_difficulty import train_difficulty
-    from .train_drugs import train_drugs
-
     data = data_folder(data)
     pieces(output)
-    train_drugs(output=output)
+    drugs(output)
     normaliser(data, output, extra, seed, effort, device)
     spans(data, output, extra, held_out, seed, effort, device)
-    train_difficulty(data=data, output=output, seed=seed)
+    difficulty(data, output, seed)
 
 
 @train.command()
@@ -59,6 +60,29 @@ def pieces(output: Output = OUTPUT) -> None:
     from ...models.networks.pretrained import build_pieces
 
     build_pieces(_writable(output) / "pieces")
+    _report(output, "pieces")
+
+
+@train.command()
+def drugs(
+    output: Output = OUTPUT,
+    lists: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="An edited copy of models/drugs/lists.")
+    ] = None,
+) -> None:
+    """Compile the drug dictionary. It needs no corpus."""
+    from ...models.drugs.sources import LISTS
+    from ...models.drugs.training import compile_dictionary, write_card
+
+    folder = _writable(output) / "drugs"
+    warn("Compiling the drug dictionary...")
+    dictionary = compile_dictionary(lists or LISTS)
+    try:
+        dictionary.save(folder)
+        write_card(dictionary, folder)
+    except OSError as error:
+        raise UserError(f"cannot write {folder}: {error.strerror}; choose another --output") from None
+    _report(output, "drugs")
 
 
 @train.command()
@@ -76,7 +100,7 @@ def spans(
     from ...models.spans.training import train_spans
 
     train_spans(folder, output, _run(output, seed, effort, device), extra or [], held_out or [])
-    warn(f"Wrote {output / 'spans'}; use it with --models {output}")
+    _report(output, "spans")
 
 
 @train.command()
@@ -93,18 +117,25 @@ def normaliser(
     from ...models.normaliser.training import train_normaliser
 
     train_normaliser(folder, output, _run(output, seed, effort, device), extra or [])
-    warn(f"Wrote {output / 'normaliser'}; use it with --models {output}")
+    _report(output, "normaliser")
 
 
-def data_folder(flag: Path | None) -> Path:
-    from ...config import load_settings
+@train.command()
+def difficulty(data: Data = None, output: Output = OUTPUT, seed: Seed = 0) -> None:
+    """Train the lexica, chunkers and scorers of the difficulty model."""
+    folder = data_folder(data)
+    from ...models.difficulty.training import train_difficulty
+    from ...models.difficulty.training.chunking import TEACHER, has_teacher
 
-    folder = load_settings(data=flag).data
-    if folder is None:
-        raise UserError("name the folder of corpora with --data or SIDESTREAM_DATA; see docs/models.md")
-    if not folder.is_dir():
-        raise UserError(f"there is no folder of corpora at {folder}; see docs/models.md")
-    return folder
+    if not has_teacher():
+        warn(f"spaCy's {TEACHER} is not installed, so the bundled English chunker is kept")
+    warn("Training the difficulty model...")
+    train_difficulty(folder, output, seed)
+    _report(output, "difficulty")
+
+
+def _report(output: Path, model: str) -> None:
+    warn(f"Wrote {output / model}; use it with --models {output}")
 
 
 def _run(output: Path, seed: int, effort: float, device: str | None) -> "Run":

@@ -1,17 +1,16 @@
 """Reading label side effects from SIDER's files or a team's CSV, in the names that findings use."""
 
-import csv
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from pathlib import Path
 
 from ...config import UserError
-from ...config.files import decode_text, read_text
+from ...config.files import decode_text, read_csv
 from ...models.drugs import DrugFinder
 from ...models.normaliser import Concepts
 
@@ -119,27 +118,10 @@ def _tab_rows(folder: Path, name: str) -> Iterator[list[str]]:
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     """Each row's line, drug, and whatever it gives for the concept. Title rows are skipped."""
-    text = read_text(path).replace("\0", "")
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        try:
-            rows = [(reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise UserError(f"{path}, line {reader.line_num}: {error}") from None
-        for start, (_, cells) in enumerate(rows[:20], 1):
-            header = [cell.lower().replace(" ", "_").replace("-", "_") for cell in cells]
-            drugs, concepts = _places(header, _DRUG_COLUMNS), _places(header, _CONCEPT_COLUMNS)
-            if drugs and concepts:
-                for line, row in rows[start:]:
-                    if any(row):
-                        yield line, "".join(_cells(row, drugs[:1])), _cells(row, concepts)
-                return
-    raise UserError(f"{path} needs a header with the columns drug, and concept or concept_id")
+    for line, row in read_csv(path, _is_header, "drug, and concept or concept_id"):
+        drug = next((row[name] for name in _DRUG_COLUMNS if name in row), "")
+        yield line, drug, [row[name] for name in _CONCEPT_COLUMNS if row.get(name)]
 
 
-def _places(header: list[str], names: Iterable[str]) -> list[int]:
-    return [header.index(name) for name in names if name in header]
-
-
-def _cells(row: list[str], places: list[int]) -> list[str]:
-    return [row[place] for place in places if place < len(row) and row[place]]
+def _is_header(names: set[str]) -> bool:
+    return not (names.isdisjoint(_DRUG_COLUMNS) or names.isdisjoint(_CONCEPT_COLUMNS))

@@ -13,6 +13,7 @@ from msgspec import Struct
 from sqlalchemy import URL, inspect, select, update
 
 from ...config import Settings, UserError
+from ...config.files import replacing
 from ...streams.identity import load_keys
 from ...streams.messages import Removal
 from . import migrations
@@ -122,15 +123,8 @@ def _write_erasures(store: Store, folder: Path) -> int:
             )
             if row.permanent:
                 erasures.permanent.append(row.key)
-    draft = folder / f"{ERASURES}.new"
-    try:
-        with draft.open("wb") as file:
-            file.write(msgspec.json.encode(erasures))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / ERASURES)
-    except OSError as error:
-        raise UserError(f"cannot write {draft}: {error.strerror}") from None
+    with replacing(folder / ERASURES) as draft:
+        draft.write_bytes(msgspec.json.encode(erasures))
     return len(erasures.removals)
 
 

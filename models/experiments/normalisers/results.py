@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from ....config import UserError
+from ....config.files import replacing
 
 
 class Epoch(msgspec.Struct, frozen=True):
@@ -39,9 +40,8 @@ class Result(Job, frozen=True):
 
     def save(self, folder: Path) -> None:
         """Write atomically: a run that is killed leaves the whole result or none."""
-        partial = self.path(folder).with_suffix(".partial")
-        partial.write_bytes(msgspec.json.encode(self))
-        partial.replace(self.path(folder))
+        with replacing(self.path(folder)) as draft:
+            draft.write_bytes(msgspec.json.encode(self))
 
 
 def load_results(folder: Path) -> list[Result]:

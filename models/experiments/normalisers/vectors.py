@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....config import UserError
+from ....config.files import replacing
 from .datasets import tokenise
 
 Matrix = NDArray[np.float32]
@@ -16,7 +17,6 @@ Source = Callable[[list[str]], Mapping[str, Matrix]]
 """Gives the vectors of those of the words that it knows."""
 
 DIMENSIONS = 300
-GENERAL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MEDICAL_TEXTS = ("cochrane-abstracts.txt", "cochrane-plain.txt", "e3c-en.jsonl")
 RANDOM_RANGE = 0.25
 
@@ -65,24 +65,30 @@ def from_word2vec(path: Path) -> Vectors:
     return Vectors(source, table.vector_size)
 
 
-def from_encoder(name: str = GENERAL_ENCODER) -> Vectors:
-    """Static general-language vectors: each word goes through a sentence encoder on its own.
+def from_encoder() -> Vectors:
+    """Static general-language vectors: each word goes through MiniLM on its own.
 
     They are cut to the paper's 300 dimensions and scaled to the length of a random vector, so
     that the kinds of vectors differ only in what they know.
     """
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from safetensors.torch import load_file
+    from tokenizers import BertWordPieceTokenizer
+
+    from ...networks.graph import POSITIONS
+    from ...networks.layers import pad
+    from ...networks.pretrained import download, pretrained_encoder
 
     try:
-        tokenizer, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    except OSError as error:
-        raise UserError(
-            f"cannot load the encoder {name}; go online once to fetch it, "
-            "or leave it out with --skip '*minilm*'"
-        ) from error
-    dimensions = min(DIMENSIONS, encoder.config.hidden_size)
-    length = RANDOM_RANGE * (dimensions / 3) ** 0.5
+        folder = download()
+    except UserError as error:
+        raise UserError(f"{error}, or leave it out with --skip '*minilm*'") from None
+    tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"))
+    tokenizer.enable_truncation(POSITIONS)
+    # The bundled table is rounded to 8 bits; this one is exact.
+    table = load_file(folder / "model.safetensors")["embeddings.word_embeddings.weight"]
+    encoder = pretrained_encoder().eval()
+    length = RANDOM_RANGE * (DIMENSIONS / 3) ** 0.5
 
     @torch.no_grad()
     def source(words: list[str]) -> dict[str, Matrix]:
@@ -90,13 +96,13 @@ def from_encoder(name: str = GENERAL_ENCODER) -> Vectors:
         words = sorted(words, key=len)
         for start in range(0, len(words), 128):
             batch = words[start : start + 128]
-            inputs = tokenizer(batch, padding=True, truncation=True, return_tensors="pt")
-            states = encoder(**inputs).last_hidden_state * inputs["attention_mask"].unsqueeze(2)
-            pooled = torch.nn.functional.normalize(states.sum(1)[:, :dimensions]) * length
+            ids = pad([tokenizer.encode(word).ids for word in batch])
+            states = encoder(table[ids], ids != 0) * (ids != 0).unsqueeze(2)
+            pooled = torch.nn.functional.normalize(states.sum(1)[:, :DIMENSIONS]) * length
             found.update(zip(batch, pooled.numpy(), strict=True))
         return found
 
-    return Vectors(source, dimensions)
+    return Vectors(source)
 
 
 def medical_corpus(data: Path) -> list[Path]:
@@ -153,7 +159,6 @@ def train_skip_gram(
     output.parent.mkdir(parents=True, exist_ok=True)
     model.train(lines, total_examples=model.corpus_count, epochs=epochs)
     # An interrupted write must not leave a file that a resumed run would trust.
-    partial = output.with_name(f".partial-{output.name}")
-    model.wv.save_word2vec_format(str(partial), binary=".bin" in output.suffixes)
-    partial.replace(output)
+    with replacing(output) as draft:
+        model.wv.save_word2vec_format(str(draft), binary=".bin" in output.suffixes)
     return len(model.wv)
