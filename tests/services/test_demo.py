@@ -125,7 +125,8 @@ def test_the_real_models_find_what_was_planted_and_ignore_the_decoys(served, web
     assert statuses >= {"reported", "negated", "indication"}
 
     assert "Demo data" in page.get("/").text
-    assert "pickle" in page.get(f"/alerts/{spike['id']}").text
+    alert_page = page.get(f"/alerts/{spike['id']}").text
+    assert ("pickle" in alert_page, "too little data" in alert_page) == (True, False)
     assert "Hiccups" not in page.get("/metrics").raise_for_status().text
     assert webhook == []
 
