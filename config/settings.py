@@ -52,7 +52,10 @@ class Settings(BaseSettings):
     )
     metrics_host: str = Field("127.0.0.1", description="Where long-running commands serve `/metrics`.")
     metrics_port: int | None = Field(
-        None, ge=0, le=65535, description="Its port: 9464 for `worker` and 9465 for `collect`, or 0 for none."
+        None,
+        ge=0,
+        le=65535,
+        description="Its port: 9464 for `run` and `worker`, 9465 for `collect`, 0 for none.",
     )
 
     # The review page
