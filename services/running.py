@@ -25,7 +25,9 @@ class EmbeddedRun:
         hooks: Sequence[Hook] = (),
         stages: StageLoader | None = None,
     ) -> None:
-        intake = Intake(DrugFilter(store.settings.watchlist, models=store.settings.models), store.keys, dataset)
+        intake = Intake(
+            DrugFilter(store.settings.watchlist, models=store.settings.models), store.keys, dataset
+        )
         self.sink = StoreSink(store, command, dataset)
         self._runner = Runner(store.settings, intake, self.sink, stages=stages, hooks=hooks)
         self.stop = self._runner.stop

@@ -28,7 +28,9 @@ SOURCE_LAST_EVENT = Gauge(
     "sidestream_source_last_event_timestamp_seconds", "A live source's last sign of life.", ["source"]
 )
 SOURCE_GAPS = Counter("sidestream_source_gaps_total", "Times that a source's posts were missed.", ["source"])
-KAFKA_LAG = Gauge("sidestream_kafka_lag_messages", "Messages that a topic's workers have yet to do.", ["topic"])
+KAFKA_LAG = Gauge(
+    "sidestream_kafka_lag_messages", "Messages that a topic's workers have yet to do.", ["topic"]
+)
 KAFKA_AT_RISK = Gauge(
     "sidestream_kafka_at_risk_messages", "Unread messages that are past half of the retention.", ["topic"]
 )

@@ -46,7 +46,7 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.ENOSPC):
             raise
-        if sys.stdout is sys.__stdout__:  # or Python would fail on it again while exiting
+        if sys.__stdout__ and sys.stdout is sys.__stdout__:  # or Python would fail on it again at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno == errno.EPIPE:
             sys.exit(1)

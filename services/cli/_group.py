@@ -34,8 +34,9 @@ class Group(TyperGroup):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         """Return the exit code, if there is one. Raises UserError for a mistake on the command line."""
+        kwargs["standalone_mode"] = False
         try:
-            return super().main(*args, **kwargs | {"standalone_mode": False})
+            return super().main(*args, **kwargs)
         except typer.Abort:
             return 1
         except Exception as error:

@@ -14,7 +14,9 @@ from tests.benchmarks.measuring import SIDESTREAM, TWEETS, real_tweets, run, wri
 
 def replay(title, archive, folder, *flags):
     database = f"sqlite:///{folder / title}.db"
-    result = run([SIDESTREAM, "replay", archive, "--db", database, "--json", *flags], folder, watch_memory=True)
+    result = run(
+        [SIDESTREAM, "replay", archive, "--db", database, "--json", *flags], folder, watch_memory=True
+    )
     totals = json.loads(result.output)
     print(
         f"replay, {title}: {totals['read']:,} posts ({totals['stored']:,} stored) in {result.seconds:.1f} s: "

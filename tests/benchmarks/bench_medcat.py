@@ -30,7 +30,9 @@ def prepare_medcat(folder):
     terms = read_terms(DATA / "sider-4.1")
     names = dict(lexicon_synonyms(DATA / "adr-lexicon" / "ADR_lexicon.tsv", terms)) | terms.synonyms
     with (folder / "names.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("name", "cui", "name_status"), *((*pair, "P") for pair in names.items())])
+        csv.writer(file).writerows(
+            [("name", "cui", "name_status"), *((*pair, "P") for pair in names.items())]
+        )
     run([*MEDCAT, "build", "names.csv", "."], folder)
 
 
@@ -43,7 +45,10 @@ def ours(posts, folder):
 def theirs(posts, folder, processes=1):
     result = run([*MEDCAT, "annotate", ".", posts, processes], folder)
     return result.seconds, [
-        [Reaction(text="", start=start, end=end, status="reported", concept_id=cui) for start, end, cui in found]
+        [
+            Reaction(text="", start=start, end=end, status="reported", concept_id=cui)
+            for start, end, cui in found
+        ]
         for _, found in sorted(map(json.loads, result.output.splitlines()))
     ]
 
@@ -54,11 +59,15 @@ def main(folder):
     stream = write_lines(folder / "stream.jsonl", tweets)
     labelled = write_lines(folder / "dev.jsonl", ({"id": post.id, "text": post.text} for post in dev))
     for name, system in (("sidestream", ours), ("MedCAT", theirs)):
-        outcomes = [Outcome(post, True, found) for post, found in zip(dev, system(labelled, folder)[1], strict=True)]
+        outcomes = [
+            Outcome(post, True, found) for post, found in zip(dev, system(labelled, folder)[1], strict=True)
+        ]
         speed, f1 = len(tweets) / system(stream, folder)[0], score(outcomes, "end_to_end_overlap").f1
         print(f"{name}: {speed:,.0f} posts a second, end-to-end F1 {f1:.3f}")
     cores = os.cpu_count()
-    print(f"MedCAT in {cores} processes: {len(tweets) / theirs(stream, folder, cores)[0]:,.0f} posts a second")
+    print(
+        f"MedCAT in {cores} processes: {len(tweets) / theirs(stream, folder, cores)[0]:,.0f} posts a second"
+    )
 
 
 if __name__ == "__main__":

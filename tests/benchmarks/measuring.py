@@ -54,7 +54,9 @@ def run(command, folder, watch_memory=False):
     peak, output = 0, folder / "output"
     with output.open("wb") as file:
         started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=file, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=folder, stdout=file, stderr=subprocess.DEVNULL
+        )
         while watch_memory and process.poll() is None:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)

@@ -15,7 +15,9 @@ def build(names, folder):
     config.general.nlp.provider = "regex"
     config.general.spell_check = False  # it needs a trained vocabulary
     concepts = CDBMaker(config).prepare_csvs([names])
-    CAT(concepts, Vocab(), config).save_model_pack(folder, "pack", make_archive=False, add_hash_to_pack_name=False)
+    CAT(concepts, Vocab(), config).save_model_pack(
+        folder, "pack", make_archive=False, add_hash_to_pack_name=False
+    )
 
 
 def annotate(folder, posts, processes):
@@ -23,7 +25,9 @@ def annotate(folder, posts, processes):
     with Path(posts).open(encoding="utf-8") as lines:
         texts = ((str(number), json.loads(line)["text"]) for number, line in enumerate(lines))
         for number, result in cat.get_entities_multi_texts(texts, n_process=int(processes)):
-            found = [(entity["start"], entity["end"], entity["cui"]) for entity in result["entities"].values()]
+            found = [
+                (entity["start"], entity["end"], entity["cui"]) for entity in result["entities"].values()
+            ]
             print(json.dumps([int(number), found]))
 
 
