@@ -47,7 +47,7 @@ def main(arguments: list[str] | None = None) -> None:
         if error.errno not in (errno.EPIPE, errno.ENOSPC):
             raise
         if sys.__stdout__ and sys.stdout is sys.__stdout__:  # or Python would fail on it again at exit
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if error.errno == errno.EPIPE:
             sys.exit(1)
         warn(f"sidestream: cannot write {error.filename or 'the output'}: {error.strerror}")

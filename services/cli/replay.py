@@ -16,6 +16,7 @@ from .app import Db, Device, Json, Models, Profile, app
 from .output import print_json, print_table, warn
 
 if TYPE_CHECKING:
+    from ...models import Document
     from ...streams.archives import ArchiveOptions
     from ...streams.messages import Batch, Totals
     from ..store import Store
@@ -56,8 +57,11 @@ def replay(
     _check_dataset(dataset)
     settings = load_settings(db=db, workers=workers, profile=profile, device=device, models=models)
     bad_records = BadRecordLog()
+    untrusted = 0
 
-    def report_bad_records(batch: "Batch", *, final: bool) -> None:
+    def take_notes(batch: "Batch", *, final: bool) -> None:
+        nonlocal untrusted
+        untrusted += sum(map(_rests_on_drug_field, batch.documents))
         for letter in batch.dead_letters:
             bad_records.add(letter.origin, letter.line, letter.reason)
 
@@ -66,28 +70,42 @@ def replay(
             events = read_archives(files, replace(options, progress=progress))
             run(paced(events, speed) if speed else events, live=speed is not None)
         bad_records.close("; see `sidestream dead-letters`")
+        if untrusted:
+            warn(
+                f"Posts whose drug is only in their `drug` field count in no spike ({untrusted:,} here). "
+                "--trust-drug-field makes them count, if it is given when they are first stored."
+            )
 
     started = time.monotonic()
     if kafka:
         from ..scaled.sending import open_producer, send
         from .collect import print_sent
 
-        producer = open_producer(settings, dataset, hooks=[report_bad_records])
+        producer = open_producer(settings, dataset, hooks=[take_notes])
         producer.publisher.connect()  # a wrong address is an error at the start, and an outage later
         play(partial(send, producer))
         print_sent(producer.totals, time.monotonic() - started, json=json)
         stop = producer.stop
     else:
         with open_store(settings) as store:
-            run = EmbeddedRun(store, "replay", dataset, hooks=[report_bad_records])
+            run = EmbeddedRun(store, "replay", dataset, hooks=[take_notes])
             with Monitor(store, live=speed is not None):
-                play(run)
+                try:
+                    play(run)
+                except UserError as error:
+                    if not run.totals["stored"]:
+                        raise
+                    raise UserError(f"{error} (other posts stored: {run.totals['stored']:,})") from None
             print_run(store, run.totals, dataset, time.monotonic() - started, json=json)
             print_open_alerts(store, dataset, json=json)
         stop = run.stop
     if stop.is_set():
         warn("Interrupted. Run the same command again to finish; nothing will be counted twice.")
         raise typer.Exit(130)
+
+
+def _rests_on_drug_field(document: "Document") -> bool:
+    return bool(document.assumed_drug) and not (document.drugs or document.post.drug_confirmed)
 
 
 def _check_dataset(name: str) -> None:

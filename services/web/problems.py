@@ -47,6 +47,10 @@ def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError):
         # The value is left out: it may be a post, or a password.
         problem = error.errors()[0]
+        if problem["type"] == "json_invalid":
+            return 400, "the body is not valid JSON"
+        if problem["loc"] == ("body",):
+            return 400, "send a JSON object as the body, with Content-Type: application/json"
         return 400, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}"
     if isinstance(error, Unavailable):
         log.warning("%s", error)

@@ -117,3 +117,14 @@ def test_unusable_input_exits_2_with_one_line(cli, arguments, cause):
     archive(GOOD)
     result = cli(*arguments)
     assert (result.code, result.err.count("\n")) == (2, 1) and cause in result.err
+
+
+def test_replay_says_when_a_drug_field_will_count_in_no_spike(cli):
+    name = archive({"id": "1", "text": "so dizzy", "drug": "Zoloft"})
+    assert "--trust-drug-field" in cli("replay", name).err
+    assert "--trust-drug-field" not in cli("replay", name, "--trust-drug-field", "--db", "sqlite:///2.db").err
+
+
+def test_one_unusable_file_says_what_became_of_the_others(cli):
+    result = cli("replay", archive(name="empty.jsonl"), archive(GOOD))
+    assert (result.code, result.err.count("\n"), "other posts stored: 1" in result.err) == (2, 1, True)

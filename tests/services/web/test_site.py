@@ -204,3 +204,10 @@ def test_only_a_slow_answer_is_kept_and_not_for_long():
     times, answers = iter([0, 0.01, 1, 2, 3, 301, 301]), iter(["quick", "slow", "later"])
     kept = Kept(lambda: next(times))
     assert [kept.get("key", lambda: next(answers)) for _ in range(4)] == ["quick", "slow", "slow", "later"]
+
+
+def test_a_body_that_is_not_json_says_so(sqlite, client_of):
+    client = client_of(sqlite)
+    assert "Content-Type" in client.post("/api/annotate", data={"texts": "a"}).json()["error"]
+    cut = client.post("/api/annotate", content="{", headers={"Content-Type": "application/json"})
+    assert cut.json() == {"error": "the body is not valid JSON"}
