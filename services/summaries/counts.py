@@ -64,22 +64,26 @@ def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, i
 def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, int, int]]":
     """The concepts that enough people reported, most people first."""
     found = findings.c
-    voice = case(
-        (found.wording.in_(_copied(scope)), found.wording), else_=func.coalesce(found.author, found.wording)
-    )
-    voices, authors = func.count(voice.distinct()), _people(findings)
-    people = case((voices < authors, voices), else_=authors)
-    query = (
+    person = func.coalesce(found.author, found.wording)
+    voice = case((found.wording.in_(_copied(scope)), found.wording), else_=person)
+    tallies = (
         select(
             found.concept_id,
             func.min(found.concept).label("concept"),
-            people.label("people"),
+            _people(findings).label("authors"),
+            func.count(voice.distinct()).label("voices"),
             # One hospital stay makes a finding serious, but not its concept.
             func.min(cast(found.serious, Integer)).label("always_serious"),
         )
         .where(found.counted, found.concept_id.is_not(None), *scope.of(findings))
         .group_by(found.concept_id)
-        .having(people >= MIN_PEOPLE)
+        .subquery()
+        .c
+    )
+    # A copied text is one voice, but two accounts that share five texts are still only two people.
+    people = case((tallies.voices < tallies.authors, tallies.voices), else_=tallies.authors)
+    query = select(tallies.concept_id, tallies.concept, people.label("people"), tallies.always_serious).where(
+        people >= MIN_PEOPLE
     )
     return sorted(connection.execute(query), key=lambda row: (-row.people, row.concept))
 
