@@ -13,6 +13,7 @@ from itertools import chain
 from typing import TypeVar
 
 from ..config import UserError
+from ..config.garbage import collect_garbage_seldom
 from ..models import Document
 from . import metrics
 from .pipeline import Processed, StageLoader, process
@@ -20,7 +21,7 @@ from .stages import Stage
 
 T = TypeVar("T")
 
-BATCHES_WORTH_A_POOL = 12
+BATCHES_WORTH_A_POOL = 8
 """Fewer than this are done in the time that starting the processes would take."""
 BATCHES_AHEAD_PER_WORKER = 3
 
@@ -105,6 +106,7 @@ _worker_pool: StagePool
 
 def _start_worker(load: StageLoader) -> None:
     global _worker_pool
+    collect_garbage_seldom()
     _worker_pool = StagePool(load)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

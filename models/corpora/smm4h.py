@@ -31,11 +31,6 @@ def read_post_labels(data: Path) -> list[tuple[str, bool]]:
     return [(row[1], row[0] == "1") for row in tab_rows(data / "smm4h" / "post_labels.tsv")[1:]]
 
 
-def read_negated(data: Path) -> list[str]:
-    """Tweets that were rewritten so as to report nothing. For evaluation only."""
-    return [row[1] for row in tab_rows(data / "smm4h" / "negated_speculated.tsv")[1:]]
-
-
 def read_dev_texts(data: Path) -> list[str]:
     """The development tweets, which other files repeat and training must leave out."""
     return [row[1] for row in tab_rows(data / "smm4h" / "dev" / "tweets.tsv")]

@@ -75,4 +75,4 @@ class Concepts:
         if entry.concept_id and not known:
             self.names[entry.concept_id] = entry.concept
             self._ids[entry.concept.casefold()] = self.added[entry.concept] = entry.concept_id
-        self.added[entry.phrase] = self.require(entry.concept, "vocabulary (a new concept needs an id)")
+        self.added[entry.phrase] = self.require(entry.concept, "vocabulary")

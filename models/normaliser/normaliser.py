@@ -32,7 +32,7 @@ class Description(msgspec.Struct):
     """Cosines times this are calibrated logits."""
     ceiling: float
     """The share of the surest answers that are right."""
-    least_confidence: float = 0.1
+    least_confidence: float = 0.2
 
 
 class Coding(NamedTuple):

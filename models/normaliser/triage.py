@@ -17,8 +17,8 @@ _REACH = 200
 _SENTENCE_END = re.compile(r"[.!?\n]+(?!\d)")
 _COMPLAINT = re.compile(
     r"\b(?:too (?:much|fast|quickly|thin|skinny)|unwanted|unintended|unintentional\w*|underweight"
-    r"|malnourish\w+|scar(?:y|ed|ing)|worr(?:y|ied|ying)|concern\w*|dangerous\w*|unhealthy|forc(?:e|ing) myself"
-    r"|(?:can['’]?t|cannot|unable to|barely|hardly) (?:\w+ )?(?:eat|function|stay awake|wake)"
+    r"|malnourish\w+|scar(?:y|ed|ing)|worr(?:y|ied|ying)|concern\w*|dangerous\w*|unhealthy"
+    r"|forc(?:e|ing) myself|(?:can['’]?t|cannot|unable to|barely|hardly) (?:\w+ )?(?:eat|function|stay awake)"
     r"|next (?:day|morning)|all day|groggy|hangover|hungover|at work|driving)\b",
     re.I,
 )

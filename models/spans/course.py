@@ -2,26 +2,26 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from ..drugs import DrugFinder
 from ..networks.fitting import Run, batches_by_length, fit, remembered, report
 from ..networks.layers import ConvEncoder, pad
 from ..networks.pieces import WIDTH, Pieces
 from ..networks.pretrained import pretrained_encoder
-from .lessons import ANYTHING, NOT_REPORTED, UNKNOWN, Lesson, Material, draw, lessons_of, unlabelled_lesson
+from .lessons import Lesson, Material, draw, lessons_of, unlabelled_lesson
+from .losses import imitation_loss, label_loss
 from .network import TaggerNetwork
-from .outputs import BEGINS, CLASSES, HOLDS_REPORT, OUTSIDE
+from .outputs import CLASSES, HOLDS_REPORT, OUTSIDE
 from .windows import ANY_DRUG, Windower
 
 CONV_WIDTH, DILATIONS = 160, (1, 2, 4, 8, 1)
 _POSTS_FOR_OWN_VECTOR = 40
 _FORGET_DRUG = 0.5  # how often a drug loses its own vector, so that unseen drugs read as well
-_MENTION_WEIGHT = 2.0
 
 # How often a window is drawn in an epoch: with a report, with other mentions only, and with none.
 _LARGE_SHARES = {
@@ -29,6 +29,7 @@ _LARGE_SHARES = {
     "smm4h-posts": (0.0, 0.15, 0.15),
     "cadec": (0.5, 0.5, 0.4),
     "invented": (0.85, 0.85, 0.85),
+    "contrasts": (0.0, 0.0, 0.0),
     "extra": (1.0, 0.55, 0.2),
 }
 
@@ -69,52 +70,75 @@ class Course:
     def teach_large(self, epochs: int = 5) -> TaggerNetwork:
         torch.manual_seed(self.run.seed)
         network = TaggerNetwork(pretrained_encoder(), WIDTH, len(self.drugs) + 2).to(self.run.device)
-        shares = [_LARGE_SHARES[lesson.source][_kind(lesson)] for lesson in self.labelled]
-        fit(
-            "large tagger",
+        usual = [_LARGE_SHARES[lesson.source][_kind(lesson)] for lesson in self.labelled]
+        again = [
+            1.5 if lesson.source == "contrasts" else share * (0.55 if "smm4h" in lesson.source else 0.25)
+            for lesson, share in zip(self.labelled, usual, strict=True)
+        ]
+        self._teach(
+            "large-tagger",
             network,
-            lambda rng: batches_by_length(draw(self.labelled, shares, rng), _length, 768, rng),
-            lambda batch: _label_loss(self.logits(network, batch, masking=0.03), batch),
-            epochs=self.run.epochs(epochs),
-            rate=_large_rate,
-            run=self.run,
-            checkpoint=self.run.checkpoint("large-tagger", self._identity),
-            describe=lambda: self._describe(network),
+            self.labelled,
+            lambda batch: label_loss(self.logits(network, batch, masking=0.03), batch),
+            _large_rate,
+            768,
+            [(usual, epochs, 1.0), (again, 1, 0.5)],
         )
         return network
 
     def teach_small(self, teacher: TaggerNetwork, epochs: int = 12) -> TaggerNetwork:
         lessons = self.labelled + self.unlabelled
-        report(f"small tagger: reading {len(lessons):,} windows with the teacher")
+        report(f"small-tagger: reading {len(lessons):,} windows with the teacher")
         answers = remembered(
             self.run.checkpoint("answers", self._identity, [lesson.window.ids for lesson in self.unlabelled]),
             lambda: torch.cat(self.read(teacher, lessons)),
         )
-        for lesson, answer in zip(
-            lessons, answers.split([_length(lesson) for lesson in lessons]), strict=True
-        ):
+        for lesson, answer in zip(lessons, answers.split(list(map(_length, lessons))), strict=True):
             lesson.teacher = answer
-        shares = [_small_share(lesson) for lesson in lessons]
+        usual = [0.0 if lesson.source == "contrasts" else _small_share(lesson) for lesson in lessons]
         torch.manual_seed(self.run.seed)
         encoder = ConvEncoder(CONV_WIDTH, DILATIONS)
         network = TaggerNetwork(encoder, CONV_WIDTH, len(self.drugs) + 2).to(self.run.device)
 
         def loss(batch: list[Lesson]) -> Tensor:
             logits = self.logits(network, batch, masking=0.06)
-            return (_label_loss(logits, batch) + _imitation_loss(logits, batch)) / 2
+            return (label_loss(logits, batch) + imitation_loss(logits, batch)) / 2
 
-        fit(
-            "small tagger",
-            network,
-            lambda rng: batches_by_length(draw(lessons, shares, rng), _length, 1536, rng),
-            loss,
-            epochs=self.run.epochs(epochs),
-            rate=lambda name: 2e-4 if name.startswith("drug") else 2.5e-3,
-            run=self.run,
-            checkpoint=self.run.checkpoint("small-tagger", self._identity, epochs),
-            describe=lambda: self._describe(network),
-        )
+        rounds = [(usual, epochs, 1.0), ([share or 2.0 for share in usual], 4, 0.6)]
+        self._teach("small-tagger", network, lessons, loss, _small_rate, 1536, rounds)
         return network
+
+    def _teach(
+        self,
+        name: str,
+        network: TaggerNetwork,
+        lessons: list[Lesson],
+        loss: Callable[[list[Lesson]], Tensor],
+        rate: Callable[[str], float],
+        batch_pieces: int,
+        rounds: list[tuple[list[float], int, float]],
+    ) -> None:
+        """Train in rounds of (shares, epochs, pace), and keep the mean of the weights after each.
+
+        The second round adds the contrasts. Alone it mends negation but loses reports; the mean keeps both.
+        """
+
+        def one_round(title: str, shares: list[float], epochs: int, pace: float) -> dict[str, Tensor]:
+            fit(
+                title,
+                network,
+                lambda rng: batches_by_length(draw(lessons, shares, rng), _length, batch_pieces, rng),
+                loss,
+                epochs=self.run.epochs(epochs),
+                rate=lambda parameter: pace * rate(parameter),
+                run=self.run,
+                checkpoint=self.run.checkpoint(title, self._identity, epochs),
+                describe=lambda: self._describe(network),
+            )
+            return deepcopy(network.state_dict())
+
+        states = [one_round(f"{name}-{number}", *plan) for number, plan in enumerate(rounds, 1)]
+        network.load_state_dict({key: torch.stack([s[key] for s in states]).mean(dim=0) for key in states[0]})
 
     def logits(self, network: TaggerNetwork, batch: Sequence[Lesson], masking: float = 0.0) -> Tensor:
         """With `masking`, that share of pieces is hidden, so that context is learned as well as words."""
@@ -165,6 +189,10 @@ def _large_rate(name: str) -> float:
     return 2.2e-4 * 0.85 ** (5 - layer)
 
 
+def _small_rate(name: str) -> float:
+    return 2e-4 if name.startswith("drug") else 2.5e-3
+
+
 def _small_share(lesson: Lesson) -> float:
     assert lesson.teacher is not None
     if lesson.holds_report == 1:
@@ -172,44 +200,3 @@ def _small_share(lesson: Lesson) -> float:
     has_mention = (lesson.teacher[lesson.window.firsts, :CLASSES].argmax(dim=1) != OUTSIDE).any()
     doubtful = lesson.teacher[0, HOLDS_REPORT] > -3
     return 1.0 if doubtful or lesson.source == "invented" else 0.5 if has_mention else 0.2
-
-
-def _label_loss(logits: Tensor, batch: Sequence[Lesson]) -> Tensor:
-    device = logits.device
-    allowed = pad([lesson.allowed for lesson in batch], device)
-    taught = (allowed != 0) & (allowed != ANYTHING)
-    allowed = allowed[taught]
-    # The loss is on the total chance of the classes that the label allows.
-    forbidden = (allowed[:, None] >> torch.arange(CLASSES, device=device)) & 1 == 0
-    chances = logits[taught][:, :CLASSES].log_softmax(dim=1).masked_fill(forbidden, -1e4)
-    weights = torch.where((allowed == NOT_REPORTED) | (allowed == 1 << OUTSIDE), 1.0, _MENTION_WEIGHT)
-    words = -(chances.logsumexp(dim=1) * weights).sum()
-    begins = pad([[label - UNKNOWN for label in lesson.begins] for lesson in batch], device) + UNKNOWN
-    holds = torch.tensor([lesson.holds_report for lesson in batch], device=device)
-    total = words + _binary(logits[..., BEGINS], begins) + 3 * _binary(logits[:, 0, HOLDS_REPORT], holds)
-    return total / logits[..., 0].numel()
-
-
-def _binary(logits: Tensor, labels: Tensor) -> Tensor:
-    known = labels != UNKNOWN
-    return functional.binary_cross_entropy_with_logits(logits[known], labels[known].float(), reduction="sum")
-
-
-def _imitation_loss(logits: Tensor, batch: Sequence[Lesson], softening: float = 2.0) -> Tensor:
-    answers = [lesson.teacher for lesson in batch if lesson.teacher is not None]
-    teacher = torch.nn.utils.rnn.pad_sequence(answers, batch_first=True).to(logits.device) / softening
-    logits = logits / softening
-    words = torch.zeros_like(logits[..., 0], dtype=torch.bool)
-    for row, lesson in enumerate(batch):
-        words[row, lesson.window.firsts] = True
-    ours, theirs = logits[words], teacher[words]
-    wanted = theirs[:, :CLASSES].softmax(dim=1)
-    classes = functional.kl_div(ours[:, :CLASSES].log_softmax(dim=1), wanted, reduction="sum")
-    inside = 1 - wanted[:, OUTSIDE]
-    begins = functional.binary_cross_entropy_with_logits(
-        ours[:, BEGINS], theirs[:, BEGINS].sigmoid(), inside, reduction="sum"
-    )
-    holds = functional.binary_cross_entropy_with_logits(
-        logits[:, 0, HOLDS_REPORT], teacher[:, 0, HOLDS_REPORT].sigmoid(), reduction="sum"
-    )
-    return softening**2 * (classes + begins / 2 + 3 * holds) / words.numel()

@@ -66,8 +66,20 @@ def gather(data: Path, extra: Sequence[Path], held_out: Sequence[Path]) -> Mater
         "smm4h-posts": [LabelledPost(id="", text=text) for text, adr in read_post_labels(data) if not adr],
     }
     material.labelled = {name: [p for p in posts if fresh(p.text)] for name, posts in sources.items()}
+    # Contrasts teach the edge between statuses. Learned with the rest, they cost recall: see Course.
+    material.labelled["contrasts"] = []
+    for name in ("extra", "invented"):
+        posts = material.labelled[name]
+        material.labelled["contrasts"] += filter(_is_contrast, posts)
+        material.labelled[name] = [post for post in posts if not _is_contrast(post)]
     material.unlabelled = list(filter(fresh, read_unlabelled(data)))
     return material
+
+
+def _is_contrast(post: LabelledPost) -> bool:
+    """The project's harder examples, and any post whose only labels say that a span is no report."""
+    corrects = bool(post.reactions) and not post.complete and not post.reported
+    return corrects or str(post.id).startswith(("contrasts-", "reviews-"))
 
 
 def lessons_of(post: LabelledPost, windows: Iterable[Window], source: str) -> list[Lesson]:

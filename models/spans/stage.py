@@ -9,7 +9,7 @@ from .cues import cue_for
 from .decoding import Mention
 from .tagger import Tagger
 from .topics import tags_of
-from .wording import is_advert, overrule
+from .wording import is_advert, only_says_it_goes_on, overrule
 
 if TYPE_CHECKING:
     from ...config import Settings
@@ -41,7 +41,7 @@ class SpanStage:
         threshold = self.tagger.description.threshold
         score = reweigh(score, (1 - threshold) / threshold)
         status: Status | None = "reported" if score >= 0.5 else otherwise
-        if status is None:
+        if status is None or only_says_it_goes_on(text[start:end]):
             return None
         tagged = status
         status, start = ("not_personal", start) if advert else overrule(text, start, end, tagged)

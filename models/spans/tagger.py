@@ -30,7 +30,7 @@ class Description(msgspec.Struct):
     """The weight of each feature in choosing a suspect drug."""
     threshold: float = 0.5
     """The score at which a report is as likely as not: training had more reports than a stream has."""
-    doubt: tuple[float, float] = (0.45, 0.95)
+    doubt: tuple[float, float] = (0.5, 0.92)
     """By default, a window is read again when the CNN's best score in it is in this range."""
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...config import load_settings
 from ..bundle import model_folder
+from ..corpora.invented import read_invented
 from ..corpora.labelled import LabelledPost
 from ..drugs import DrugFinder
 from ..networks.cards import write_card
@@ -42,7 +43,7 @@ def describe(material: Material, drugs: list[str], output: Path, run: Run, extra
     """Write what goes with the saved taggers: `model.json` and the card."""
     folder, finder = output / "spans", DrugFinder()
     description = Description(drugs, Shape(CONV_WIDTH, DILATIONS), Shape(layers=LAYERS))
-    description.blame = fit_blame(material.labelled["invented"] + material.labelled["extra"], finder)
+    description.blame = fit_blame((post for posts in material.labelled.values() for post in posts), finder)
     save_description(folder, description)
     settings = load_settings(models=output, device="cpu", profile="default")
     description.threshold = best_threshold(Tagger(settings), Normaliser(settings), material.tuning, finder)
@@ -51,7 +52,7 @@ def describe(material: Material, drugs: list[str], output: Path, run: Run, extra
     write_card(
         folder,
         extra,
-        **counts,
+        **counts | {"invented": len(read_invented())},
         seed=run.seed,
         unlabelled=len(material.unlabelled),
         tuning=len(material.tuning),

@@ -8,7 +8,7 @@ import re
 from ..records import Status
 
 _REACH = 90  # characters before a mention that are looked at
-_NOT = r"(?:\b(?:not|never|no longer)|\w*n['’]t|\b(?:do|does|did|have|has|had|is|was|are|were|wo|ai)nt)"
+_NOT = r"(?:\b(?:not|never)|\w*n['’]t|\b(?:do|does|did|have|has|had|is|was|are|were|wo|ai)nt)"
 # The words that can stand between a cue and the mention that it governs: "didn't [give me any] nausea".
 _BRIDGE = (
     r"(?:\s+(?:really|even|actually|ever|yet|once|also|just|still|been|be|being|have|had|having|get|gets|got"
@@ -18,12 +18,24 @@ _BRIDGE = (
     r"|signs?|major|severe|bad|terrible|horrible|awful|crazy|weird|real|serious|much|that|very|super))*"
 )
 _NEGATION = re.compile(rf"(?:\b(?:no|without|zero|neither|nor)|{_NOT}){_BRIDGE}\s+#?$", re.I)
-_SUPPOSITION = re.compile(
-    rf"\b(?:might|may|(?:could|would|will|should)(?! (?:not|barely|hardly))|possibl[ey]|perhaps|maybe)"
-    rf"{_BRIDGE}\s+#?$",
+# Some cues reach further, over any words but those that start a new thought. Each reach is the longest
+# that overruled few true reports in the training data.
+_NEW_THOUGHT = r"(?:but|because|cause|cuz|since|until|till|though|so|and|now|just|only|except|when|why|how)"
+_WORD = rf"(?: (?!{_NEW_THOUGHT}\b)[\w#@'’-]+)"
+_DENIED_CAUSE = re.compile(
+    rf"(?:{_NOT}(?: \w+)? (?:mak(?:e|es|ing)|made|giv(?:e|es|en|ing)|gave|caus(?:e|es|ed|ing)){_WORD}{{0,7}}"
+    rf"|\bnot(?! (?:only|to|even|able|much|enough|good|fun|worth|sure)\b){_WORD}{{1,2}}) #?$",
     re.I,
 )
-_HABIT = re.compile(r"\b(?:i|it|he|she) (?:would|could)\b", re.I)  # "I would get dizzy" tells of the past
+_SUPPOSITION = re.compile(
+    rf"\b(?:(?:might|may|maybe|perhaps|possibly|possible that|whether|(?:wonder(?:ing)?|not sure) if)"
+    rf"{_WORD}{{0,4}}|probably{_WORD}{{0,2}}|(?<!i )could(?! (?:not|barely|hardly)){_BRIDGE}) #?$",
+    re.I,
+)
+_UNABLE = re.compile(
+    r"\b(?:can['’]?t|cannot|could ?n[o'’]?t|unable)\b[^.!?\n]*$", re.I
+)  # "can't eat without nausea"
+_CARRYING_ON = re.compile(r"(?:can['’]?t|cannot|couldn['’]?t|won['’]?t) (?:stop|quit)|keeps?|kept", re.I)
 # "Never had a rash before", "never had a headache like this" and "nothing except a rash" are reports.
 _UNTIL_NOW = re.compile(
     r"[^.!?\n]{0,45}?\b(?:before(?! (?:and|or)\b)|until|till?|prior|like (?:this|that|these)"
@@ -66,6 +78,11 @@ def is_advert(text: str) -> bool:
     return not _OWN_VOICE.search(text) and bool(_PITCH.search(text))
 
 
+def only_says_it_goes_on(phrase: str) -> bool:
+    """In "can't stop shaking" the symptom is the shaking, and the rest is no second one."""
+    return bool(_CARRYING_ON.fullmatch(phrase))
+
+
 def overrule(text: str, start: int, end: int, status: Status) -> tuple[Status, int]:
     """The mention's status, and its start, which takes in a negation that is part of the symptom."""
     if status not in ("reported", "negated"):
@@ -74,6 +91,8 @@ def overrule(text: str, start: int, end: int, status: Status) -> tuple[Status, i
     if (own := _OWN_NEGATION.match(text, start, end)) and _WANTED.fullmatch(text, own.end(), end):
         return "reported", start
     if negation := _NEGATION.search(text, reach, start):
+        if negation[0].lower().startswith("without") and _UNABLE.search(text, reach, negation.start()):
+            return status, start
         if _WANTED.fullmatch(text, start, end) and not _CAUSING.search(negation[0]):
             return "reported", negation.start()
         if _UNTIL_NOW.match(text, end):
@@ -81,7 +100,6 @@ def overrule(text: str, start: int, end: int, status: Status) -> tuple[Status, i
         return status if _ABILITY.match(text, start) else "negated", start
     if status == "negated":
         return "reported" if _EXCEPTION.search(text, reach, start) else status, start
-    supposed = _SUPPOSITION.search(text, reach, start)
-    if supposed and not _HABIT.search(text, max(0, supposed.start() - 4), start):
-        return "hypothetical", start
-    return status, start
+    if _DENIED_CAUSE.search(text, reach, start) and not _ABILITY.match(text, start):
+        return status if _UNTIL_NOW.match(text, end) else "negated", start
+    return "hypothetical" if _SUPPOSITION.search(text, reach, start) else status, start

@@ -30,8 +30,14 @@ class Timed:
 
     def __init__(self, engine, file):
         self.engine, self.seconds, self.products, self.rows = engine, 0.0, 0, 0
-        matrices = {name: array.size for name, array in load_weights(file).arrays.items() if array.dtype == np.int8}
-        self.per_row = sum(size for name, size in matrices.items() if name.startswith(("blend", "concepts", "encoder.summary")))
+        matrices = {
+            name: array.size for name, array in load_weights(file).arrays.items() if array.dtype == np.int8
+        }
+        self.per_row = sum(
+            size
+            for name, size in matrices.items()
+            if name.startswith(("blend", "concepts", "encoder.summary"))
+        )
         self.per_piece = sum(matrices.values()) - self.per_row
 
     def __call__(self, rows):
@@ -57,23 +63,30 @@ def matrix_rate():
 
 def stages_on(texts):
     stages, drugs, seconds = load_stages(SETTINGS), DrugFilter(SETTINGS.watchlist), Counter()
-    tagger, normaliser = stages["spans"].tagger, stages["normaliser"].normaliser
+    tagger, normaliser = stages["spans"]._spans.tagger, stages["normaliser"].normaliser
     tagger.small = Timed(tagger.small, model_folder("spans") / "small.safetensors")
     tagger.large = Timed(tagger.large, model_folder("spans") / "large.safetensors")
     normaliser.engine = Timed(normaliser.engine, model_folder("normaliser") / "weights.safetensors")
     for start in range(0, len(texts), SETTINGS.batch_size):
         started = time.perf_counter()
-        documents = [drugs.read(Post(id="", text=text)) for text in texts[start : start + SETTINGS.batch_size]]
+        documents = [
+            drugs.read(Post(id="", text=text)) for text in texts[start : start + SETTINGS.batch_size]
+        ]
         seconds["drugs"] += time.perf_counter() - started
         seconds.update(process(stages, documents).seconds)
     for name, spent in seconds.items():
         print(f"{name:<22}{spent / len(texts) * 1e6:>6.0f} µs a post{spent / seconds.total():>6.0%}")
     peak = matrix_rate()
     print(f"int8 matrix rate: {peak / 1e9:.0f} billion multiply-adds a second")
-    for name, timed in (("span CNN", tagger.small), ("MiniLM", tagger.large), ("normaliser", normaliser.engine)):
+    for name, timed in (
+        ("span CNN", tagger.small),
+        ("MiniLM", tagger.large),
+        ("normaliser", normaliser.engine),
+    ):
         print(
-            f"  {name:<20}{timed.seconds / len(texts) * 1e6:>6.0f} µs a post, {timed.rows / len(texts):.2f} rows "
-            f"a post, {timed.products / timed.seconds / peak:.0%} of the matrix rate"
+            f"  {name:<20}{timed.seconds / len(texts) * 1e6:>6.0f} µs a post, "
+            f"{timed.rows / len(texts):.2f} rows a post, "
+            f"{timed.products / timed.seconds / peak:.0%} of the matrix rate"
         )
 
 
@@ -85,7 +98,8 @@ def phrases_a_second(texts, **settings):
     started = time.perf_counter()
     for start in range(0, len(phrases), 4096):
         normaliser.normalise(phrases[start : start + 4096])
-    print(f"normaliser, {settings}: {len(phrases) / (time.perf_counter() - started):,.0f} distinct phrases a second")
+    rate = len(phrases) / (time.perf_counter() - started)
+    print(f"normaliser, {settings}: {rate:,.0f} distinct phrases a second")
 
 
 if __name__ == "__main__":

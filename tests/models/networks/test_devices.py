@@ -42,20 +42,21 @@ def test_the_normalisers_agree(normaliser, pieces, device):
 def test_the_taggers_agree(pieces, device):
     tagger, drugs = Tagger(Settings(device="cpu", profile="accurate")), list(map(DrugFinder().find, TEXTS))
 
-    def reports():
-        threshold = tagger.description.threshold
-        return [
-            [(m.start, m.end) for m in found if m.score >= threshold] for found in tagger.read(TEXTS, drugs)
-        ]
+    def scores():
+        found = tagger.read(TEXTS, drugs)
+        return {(number, m.start, m.end): m.score for number, mentions in enumerate(found) for m in mentions}
 
-    expected = reports()
+    expected = scores()
     for size in ("small", "large"):
         weights = load_weights(model_folder("spans") / f"{size}.safetensors")
         setattr(
             tagger, size, span_engines.TorchEngine(getattr(tagger.description, size), weights, pieces, device)
         )
-    assert sum(map(len, expected)) > 20
-    assert reports() == expected
+    actual = scores()
+    # Rounding to 8 bits can move the edge of a doubtful span, but no more.
+    common = expected.keys() & actual.keys()
+    assert len(common) >= 0.95 * len(expected.keys() | actual.keys()) > 40
+    assert {span: actual[span] for span in common} == pytest.approx({s: expected[s] for s in common}, abs=0.1)
 
 
 def test_running_out_of_memory_halves_the_batch_and_loses_nothing(pieces):

@@ -22,7 +22,8 @@ POSTS = [parse_invented(str(number), line) for number, line in enumerate(LINES)]
 def course(pieces, tmp_path, monkeypatch):
     # One untrained layer stands in for MiniLM, so that the test needs no download.
     monkeypatch.setattr(course_module, "pretrained_encoder", lambda: TransformerEncoder(1))
-    material = Material({"invented": POSTS * 4}, ["Paxil gave me a rash"], POSTS)
+    monkeypatch.setattr(course_module, "_large_rate", lambda name: 2e-3)
+    material = Material({"invented": POSTS * 4, "contrasts": POSTS}, ["Paxil gave me a rash"], POSTS)
     return Course(material, pieces, Run(checkpoints=tmp_path / "checkpoints"))
 
 
