@@ -27,6 +27,11 @@ _DENIED_CAUSE = re.compile(
     rf"|\bnot(?! (?:only|to|even|able|much|enough|good|fun|worth|sure)\b){_WORD}{{1,2}}) #?$",
     re.I,
 )
+_DENIED_AFTER = re.compile(
+    rf" (?:(?:is|are|was|were|did|has|have) )?{_NOT} (?:been )?"
+    r"(?:happen\w*|occur\w*|came|showed up|an? (?:problem|issue)|one of)\b|\? (?:none|nope|not at all)\b",
+    re.I,
+)
 _SUPPOSITION = re.compile(
     rf"\b(?:(?:might|may|maybe|perhaps|possibly|possible that|whether|(?:wonder(?:ing)?|not sure) if)"
     rf"{_WORD}{{0,4}}|probably{_WORD}{{0,2}}|(?<!i )could(?! (?:not|barely|hardly)){_BRIDGE}) #?$",
@@ -100,6 +105,8 @@ def overrule(text: str, start: int, end: int, status: Status) -> tuple[Status, i
         return status if _ABILITY.match(text, start) else "negated", start
     if status == "negated":
         return "reported" if _EXCEPTION.search(text, reach, start) else status, start
+    if _DENIED_AFTER.match(text, end) and not _UNTIL_NOW.match(text, end):
+        return "negated", start
     if _DENIED_CAUSE.search(text, reach, start) and not _ABILITY.match(text, start):
         return status if _UNTIL_NOW.match(text, end) else "negated", start
     return "hypothetical" if _SUPPOSITION.search(text, reach, start) else status, start
