@@ -64,6 +64,14 @@ class Graph:
         matrix, scale, bias = self._matrix(name)
         return self.node("DynamicQuantizeMatMul", values, matrix, scale, "", bias, domain=_MICROSOFT)
 
+    def levelled_linear(self, values: str, name: str) -> str:
+        """Scales each position first. In the feed-forward layers one huge position would blur the rest."""
+        matrix, scale, bias = self._matrix(name)
+        peaks = self.node("ReduceMax", self.node("Abs", values), self.integers(2), keepdims=1)
+        level = self.node("Div", values, peaks)
+        products = self.node("DynamicQuantizeMatMul", level, matrix, scale, domain=_MICROSOFT)
+        return self.node("Add", self.node("Mul", products, peaks), bias)
+
     def slice(self, values: str, start: int, end: int, axis: int = 1) -> str:
         return self.node("Slice", values, self.integers(start), self.integers(end), self.integers(axis))
 
@@ -101,8 +109,8 @@ class Graph:
             attended = self._attend(self.dynamic_linear(hidden, f"{name}.attend"))
             mixed = self.dynamic_linear(attended, f"{name}.mix")
             hidden = self._add_and_normalise(hidden, mixed, f"{name}.mixed")
-            wide = self.node("Gelu", self.dynamic_linear(hidden, f"{name}.widen"), domain=_MICROSOFT)
-            narrow = self.dynamic_linear(wide, f"{name}.narrow")
+            wide = self.node("Gelu", self.levelled_linear(hidden, f"{name}.widen"), domain=_MICROSOFT)
+            narrow = self.levelled_linear(wide, f"{name}.narrow")
             hidden = self._add_and_normalise(hidden, narrow, f"{name}.narrowed")
         return hidden
 

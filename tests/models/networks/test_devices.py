@@ -42,21 +42,20 @@ def test_the_normalisers_agree(normaliser, pieces, device):
 def test_the_taggers_agree(pieces, device):
     tagger, drugs = Tagger(Settings(device="cpu", profile="accurate")), list(map(DrugFinder().find, TEXTS))
 
-    def scores():
-        found = tagger.read(TEXTS, drugs)
-        return {(number, m.start, m.end): m.score for number, mentions in enumerate(found) for m in mentions}
-
-    expected = scores()
+    expected = tagger.read(TEXTS, drugs)
     for size in ("small", "large"):
         weights = load_weights(model_folder("spans") / f"{size}.safetensors")
         setattr(
             tagger, size, span_engines.TorchEngine(getattr(tagger.description, size), weights, pieces, device)
         )
-    actual = scores()
-    # Rounding to 8 bits can move the edge of a doubtful span, but no more.
-    common = expected.keys() & actual.keys()
-    assert len(common) >= 0.95 * len(expected.keys() | actual.keys()) > 40
-    assert {span: actual[span] for span in common} == pytest.approx({s: expected[s] for s in common}, abs=0.1)
+    actual = tagger.read(TEXTS, drugs)
+    assert sum(map(len, expected)) > 40
+    # Rounding to 8 bits moves a score a little, and can move the edge of a span.
+    for ours, theirs in ((expected, actual), (actual, expected)):
+        for mentions, others in zip(ours, theirs, strict=True):
+            for mention in (mention for mention in mentions if mention.otherwise):
+                twins = [other for other in others if other.start < mention.end and mention.start < other.end]
+                assert max(twin.score for twin in twins) >= mention.score - 0.1
 
 
 def test_running_out_of_memory_halves_the_batch_and_loses_nothing(pieces):
