@@ -23,7 +23,7 @@ class Settings(BaseSettings):
     """The settings of one process. Each field's description is its line in docs/configuration.md.
 
     >>> Settings(db="sqlite:///trial.db").batch_size
-    256
+    512
     """
 
     model_config = SettingsConfigDict(env_prefix="SIDESTREAM_", env_ignore_empty=True, frozen=True)
@@ -78,7 +78,7 @@ class Settings(BaseSettings):
 
     # Reading posts
     watchlist: Path = Field(Path("watchlist.toml"), description="The watched drugs. No file means all drugs.")
-    batch_size: int = Field(256, ge=1, description="Posts in a micro-batch.")
+    batch_size: int = Field(512, ge=1, description="Posts in a micro-batch.")
     batch_wait_s: float = Field(0.25, gt=0, description="How long a live post waits for its batch to fill.")
     workers: int | None = Field(
         None, ge=1, description="Model processes for a large `replay` or `annotate`. By default one a core."

@@ -21,7 +21,7 @@ from .stages import Stage
 
 T = TypeVar("T")
 
-BATCHES_WORTH_A_POOL = 8
+BATCHES_WORTH_A_POOL = 5
 """Fewer than this are done in the time that starting the processes would take."""
 BATCHES_AHEAD_PER_WORKER = 3
 
@@ -107,6 +107,8 @@ _worker_pool: StagePool
 def _start_worker(load: StageLoader) -> None:
     global _worker_pool
     collect_garbage_seldom()
+    if hasattr(os, "nice"):
+        os.nice(5)  # the parent feeds every worker, so it must not wait behind them for a core
     _worker_pool = StagePool(load)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -12,6 +12,9 @@ from sidestream.services.cli import main
 
 pytest_plugins = ["tests.servers"]
 
+# The tests' matrices are tiny, and PyTorch's threads would spend the time waiting for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -62,7 +62,7 @@ def run(command, folder, watch_memory=False):
                 parent = psutil.Process(process.pid)
                 family = [parent, *parent.children(recursive=True)]
                 peak = max(peak, sum(_megabytes(member.memory_full_info()) for member in family))
-            time.sleep(0.5)
+            time.sleep(1)
         if code := process.wait():
             raise SystemExit(f"{command[:2]} exited with {code}")
         return Measured(time.perf_counter() - started, peak, output.read_bytes())
