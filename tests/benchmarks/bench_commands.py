@@ -12,16 +12,26 @@ from statistics import median
 from tests.benchmarks.measuring import SIDESTREAM, TWEETS, real_tweets, run, write_lines
 
 
-def replay(title, archive, folder, *flags):
-    database = f"sqlite:///{folder / title}.db"
-    result = run(
-        [SIDESTREAM, "replay", archive, "--db", database, "--json", *flags], folder, watch_memory=True
-    )
-    totals = json.loads(result.output)
+def replay(archive, folder, *flags, watch_memory=False):
+    with tempfile.TemporaryDirectory() as empty:
+        command = [SIDESTREAM, "replay", archive, "--db", f"sqlite:///{empty}/bench.db", "--json", *flags]
+        result = run(command, folder, watch_memory)
+    return result, json.loads(result.output)
+
+
+def speed(archive, folder, profile, runs):
+    results = [replay(archive, folder, "--profile", profile) for _ in range(runs)]
+    seconds, totals = median(result.seconds for result, _ in results), results[0][1]
     print(
-        f"replay, {title}: {totals['read']:,} posts ({totals['stored']:,} stored) in {result.seconds:.1f} s: "
-        f"{totals['stored'] / result.seconds:,.0f} drug posts a second, {result.peak_mb:.0f} MB"
+        f"replay, {profile}: {totals['read']:,} posts ({totals['stored']:,} stored) in {seconds:.1f} s: "
+        f"{totals['stored'] / seconds:,.0f} drug posts a second"
     )
+
+
+def memory(archive, folder):
+    """A run of its own, because watching takes time from the processes."""
+    result, totals = replay(archive, folder, watch_memory=True)
+    print(f"replay of {totals['read']:,} posts: {result.peak_mb:.0f} MB at most, in all its processes")
 
 
 def main(folder, times):
@@ -29,8 +39,9 @@ def main(folder, times):
         seconds = median(run([SIDESTREAM, *arguments], folder).seconds for _ in range(5))
         print(f"{' '.join(arguments[:2])}: {seconds:.2f} s")
     tweets = real_tweets()
-    replay("default", TWEETS, folder)
-    replay("accurate", TWEETS, folder, "--profile", "accurate")
+    speed(TWEETS, folder, "default", 3)
+    speed(TWEETS, folder, "accurate", 1)
+    memory(TWEETS, folder)
     # A number makes each copy's text distinct, so that nothing is recognised as a repeat.
     copies = (
         tweet | {"id": f"{copy}-{tweet['id']}", "text": f"{tweet['text']} {copy}{tweet['id']}"}
@@ -38,7 +49,7 @@ def main(folder, times):
         for copy in range(times)
     )
     if times > 1:
-        replay(f"{times} times the input", write_lines(folder / "long.jsonl", copies), folder)
+        memory(write_lines(folder / "long.jsonl", copies), folder)
 
 
 if __name__ == "__main__":
