@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := config models streams services
 # uv is many times faster, but does not read pip's settings, so pip takes over if it fails.
-install = $(BIN)/pip install --quiet uv && $(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '$(1)' \
-	|| $(BIN)/pip install --quiet -c constraints.txt -e '$(1)'
+# Bytecode is compiled now: where Python may not cache it, every start would take seconds longer.
+install = ($(BIN)/pip install --quiet uv \
+	&& $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt -e '$(1)' \
+	|| $(BIN)/pip install --quiet -c constraints.txt -e '$(1)') && $(BIN)/python -m compileall -q $(PACKAGES)
 
 .PHONY: help constraints install demo up down test lint typecheck bench
 
