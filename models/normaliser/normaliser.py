@@ -107,7 +107,7 @@ class Normaliser:
 
     def _coding(self, phrase: str, concepts: list[str], chances: list[float]) -> Coding:
         ranked = list(zip(concepts, chances, strict=False))
-        if exact := self._exact.get(phrase.strip().casefold()):
+        if exact := self._exact.get(" ".join(phrase.casefold().split())):
             # A concept's own name is right as often as the surest answers are.
             sure = self._description.ceiling
             ranked = [

@@ -7,6 +7,7 @@ from ...config.safety import load_intended, load_serious
 from ..bundle import version_of
 from ..odds import chance_of_report
 from ..records import Reaction
+from ..spacing import Spaced
 from .concepts import Concepts
 
 if TYPE_CHECKING:
@@ -97,4 +98,4 @@ class Triage:
 def _around(text: str, reaction: Reaction, sentences_after: int) -> str:
     before = _SENTENCE_END.split(text[max(0, reaction.start - _REACH) : reaction.start])[-1]
     after = _SENTENCE_END.split(text[reaction.end : reaction.end + _REACH])[: sentences_after + 1]
-    return before + reaction.text + ".".join(after)
+    return Spaced(before + reaction.text + ".".join(after)).text

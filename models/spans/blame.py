@@ -58,7 +58,7 @@ def blame(
     """The suspect drugs among those named. When no one stands out, all the likely ones, as `unclear`."""
     if len({drug.name for drug in drugs}) == 1:
         return [drugs[0].name], "named"
-    near = nearest_mentions(start, drugs)
+    near, text = nearest_mentions(start, drugs), text.replace("’", "'")
     chances: dict[str, float] = {}
     for drug in near:
         logit = math.fsum(weights.get(feature, 0.0) for feature in features(text, start, end, drug, near))

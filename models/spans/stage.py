@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ..odds import reweigh
-from ..records import Document, Reaction, Status
+from ..records import Document, DrugMention, Reaction, Status
+from ..spacing import Spaced
 from .blame import blame
 from .cues import cue_for
 from .decoding import Mention
@@ -25,19 +28,25 @@ class SpanStage:
         self.versions = {"spans": self.tagger.version}
 
     def __call__(self, documents: list[Document]) -> list[Document]:
-        texts = [document.post.text for document in documents]
-        found = self.tagger.read(texts, [document.drugs for document in documents])
-        for document, mentions in zip(documents, found, strict=True):
-            advert = bool(mentions) and is_advert(document.post.text)
-            document.reactions = [
-                reaction for mention in mentions if (reaction := self._reaction(document, mention, advert))
-            ]
-            document.tags = tags_of(document.post.text)
+        views = [Spaced(document.post.text) for document in documents]
+        named = [_placed_in(view, document.drugs) for view, document in zip(views, documents, strict=True)]
+        found = self.tagger.read([view.text for view in views], named)
+        for document, view, drugs, mentions in zip(documents, views, named, found, strict=True):
+            advert = bool(mentions) and is_advert(view.text)
+            document.reactions = [r for m in mentions if (r := self._reaction(view.text, drugs, m, advert))]
+            for reaction in document.reactions:
+                reaction.start, reaction.end = view.original(reaction.start), view.original(reaction.end)
+                reaction.text = document.post.text[reaction.start : reaction.end]
+                if document.assumed_drug and not drugs:
+                    reaction.drugs, reaction.attribution = [document.assumed_drug], "assumed"
+            document.tags = tags_of(view.text)
             document.versions |= self.versions
         return documents
 
-    def _reaction(self, document: Document, mention: Mention, advert: bool) -> Reaction | None:
-        text, (start, end, score, otherwise) = document.post.text, mention
+    def _reaction(
+        self, text: str, drugs: list[DrugMention], mention: Mention, advert: bool
+    ) -> Reaction | None:
+        start, end, score, otherwise = mention
         threshold = self.tagger.description.threshold
         score = reweigh(score, (1 - threshold) / threshold)
         status: Status | None = "reported" if score >= 0.5 else otherwise
@@ -55,9 +64,11 @@ class SpanStage:
             score=round(score, 3),
             cue=cue_for(text, start, end, status),
         )
-        if document.drugs:
+        if drugs:
             weights = self.tagger.description.blame
-            reaction.drugs, reaction.attribution = blame(text, start, end, document.drugs, weights)
-        elif document.assumed_drug:
-            reaction.drugs, reaction.attribution = [document.assumed_drug], "assumed"
+            reaction.drugs, reaction.attribution = blame(text, start, end, drugs, weights)
         return reaction
+
+
+def _placed_in(view: Spaced, drugs: list[DrugMention]) -> list[DrugMention]:
+    return [replace(drug, start=view.tidied(drug.start), end=view.tidied(drug.end)) for drug in drugs]

@@ -38,3 +38,16 @@ def test_the_accurate_profile_has_its_own_version(annotator):
     accurate = Annotator(Settings(profile="accurate", device="cpu")).annotate(text)
     assert blamed(accurate) == {"Rash": (["sertraline"], "named")}
     assert accurate.versions["spans"] != annotator.annotate(text).versions["spans"]
+
+
+@pytest.mark.parametrize("space", ["\N{NO-BREAK SPACE}", "\t", "  ", " \N{THIN SPACE} "])
+def test_spacing_changes_nothing_but_the_offsets(annotator, space):
+    def read(text):
+        found = annotator.annotate(text)
+        assert all(text[r.start : r.end] == r.text for r in found.reactions)
+        reactions = [(r.text.split(), r.status, r.score, r.concept, r.drugs) for r in found.reactions]
+        return reactions, found.tags
+
+    text = "Paxil did not give me a rash, but I have no appetite since I went cold turkey off Xanax"
+    assert len(read(text)[0]) >= 2
+    assert read(f"{space}{text.replace(' ', space)}\r\n") == read(text)
