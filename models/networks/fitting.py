@@ -3,7 +3,8 @@
 import random
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +12,7 @@ from typing import TypeVar
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..bundle import version_of
 
@@ -40,6 +42,18 @@ class Run:
 
 def report(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def half_precision(device: str) -> Iterator[None]:
+    """Multiply in bfloat16 where the hardware does it natively, which about halves a step."""
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:  # older releases of PyTorch cannot say
+        native = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+    # The fused attention's backward pass is slow in bfloat16, and the windows are too short to need it.
+    with torch.autocast(device, torch.bfloat16, enabled=native), sdpa_kernel(SDPBackend.MATH):
+        yield
 
 
 def batches_by_length(

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ..drugs import DrugFinder
-from ..networks.fitting import Run, batches_by_length, fit, remembered, report
+from ..networks.fitting import Run, batches_by_length, fit, half_precision, remembered, report
 from ..networks.layers import ConvEncoder, pad
 from ..networks.pieces import WIDTH, Pieces
 from ..networks.pretrained import pretrained_encoder
@@ -149,8 +149,9 @@ class Course:
             ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < masking, self._unknown)
             forgotten = torch.rand(len(batch), 1, device=ids.device) < _FORGET_DRUG
             drugs = torch.where(forgotten, drugs.clamp(max=ANY_DRUG), drugs)
-        logits: Tensor = network(self._table[ids], drugs, mask)
-        return logits
+        with half_precision(self.run.device):
+            logits: Tensor = network(self._table[ids], drugs, mask)
+        return logits.float()
 
     def read(self, network: TaggerNetwork, lessons: Sequence[Lesson]) -> list[Tensor]:
         answers = {}

@@ -5,6 +5,7 @@ rest of sidestream inside their bodies, which keeps `--help` instant.
 """
 
 import errno
+import io
 import os
 import pkgutil
 import sys
@@ -34,6 +35,8 @@ _EXTRA_OF_MODULE = {
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. It always ends in SystemExit: 2 for unusable input or settings."""
     collect_garbage_seldom()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show a post's emoji
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
             import_module(f".{module.name}", __name__)

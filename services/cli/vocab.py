@@ -152,23 +152,24 @@ def search(
     models: Models = None,
     json: Json = False,
 ) -> None:
-    """Find concepts by name. To code what a patient wrote, use `normalise`."""
+    """Find concepts by name or, failing that, by meaning."""
     from ...config import load_settings
-    from ...models.normaliser import Concepts
+    from ...models.normaliser import Concepts, Normaliser
 
-    concepts = Concepts.load(load_settings(models=models))
-    wanted = _checked(" ".join(words))
-    found = dict.fromkeys(filter(None, [concepts.find(wanted), *concepts.search(wanted, limit)]))
-    rows = [(key, concepts.names[key], concepts.names.get(concepts.twins.get(key, ""))) for key in found][
-        :limit
-    ]
+    settings = load_settings(models=models)
+    concepts, wanted = Concepts.load(settings), _checked(" ".join(words))
+    found = list(dict.fromkeys(filter(None, [concepts.find(wanted), *concepts.search(wanted, limit)])))
+    if not found and (best := Normaliser(settings).normalise([wanted])[0].best):
+        found = [best.concept_id]
+    names = concepts.names
+    rows = [(key, names[key], names.get(concepts.twins.get(key, ""))) for key in found[:limit]]
     if json:
         for row in rows:
             print_json(dict(zip(("concept_id", "concept", "counted_as"), row, strict=True)))
     elif rows:
         print_table(None, ["id", "concept", "counted as"], rows)
     else:
-        warn(f"No concept is named like {wanted!r}; try `sidestream normalise`.")
+        warn(f"No concept is like {wanted!r}; `sidestream normalise` shows the nearest.")
 
 
 @vocab.command()

@@ -54,6 +54,12 @@ def test_a_full_disk_is_one_line(cli):
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
 
 
+def test_a_terminal_that_lacks_a_character_still_gets_the_result(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "sidestream.services.cli", "annotate", "--text", "Zoloft 🤢"]
+    assert b"1: Zoloft ?" in subprocess.run(command, capture_output=True, check=True).stdout
+
+
 def test_a_misspelt_drug_is_pointed_out(cli):
     assert "did you mean 'zoloft'?" in cli("annotate", "--text", "so dizzy", "--drug", "zolofft").err
     assert cli("annotate", "--text", "so dizzy", "--drug", "Zoloft").err == ""

@@ -129,6 +129,11 @@ def test_phrases_and_concepts_are_added_and_removed_without_retraining(cli):
     assert not Path("sidestream.db").exists()
 
 
+def test_a_search_falls_back_on_meaning(cli):
+    assert [row["concept"] for row in cli("vocab", "search", "queasy", "--json").records] == ["Nausea"]
+    assert "No concept" in cli("vocab", "search", "good morning everyone").err
+
+
 def test_the_real_sider(cli, lite, shared):
     (imported,) = cli("vocab", "import", shared / "data/sider-4.1", "--json").records
     assert imported["drugs"] > 1250 and imported["pairs"] > 130_000
