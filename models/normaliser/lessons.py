@@ -52,8 +52,7 @@ class Syllabus:
         """Names, synonyms and the project's own phrases: nothing from a corpus of posts."""
         lay = [
             (phrase, self._ids[name])
-            for path in sorted(EXAMPLES.glob("paraphrases*.tsv"))
-            for name, phrases in tab_rows(path)[1:]
+            for name, phrases in tab_rows(EXAMPLES / "paraphrases.tsv")[1:]
             for phrase in phrases.split("|")
         ]
         overruled = {phrase.lower() for phrase, _ in lay} - {name.lower() for name in self._ids}

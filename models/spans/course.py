@@ -26,11 +26,11 @@ _FORGET_DRUG = 0.5  # how often a drug loses its own vector, so that unseen drug
 # How often a window is drawn in an epoch: with a report, with other mentions only, and with none.
 _LARGE_SHARES = {
     "smm4h": (2.0, 0.3, 0.3),
-    "smm4h-posts": (0.0, 0.15, 0.15),
+    "smm4h-posts": (0.0, 0.25, 0.25),
     "cadec": (0.5, 0.5, 0.4),
-    "invented": (0.85, 0.85, 0.85),
+    "invented": (0.8, 0.8, 0.8),
     "contrasts": (0.0, 0.0, 0.0),
-    "extra": (1.0, 0.55, 0.2),
+    "extra": (1.0, 0.7, 0.25),
 }
 
 
@@ -53,8 +53,9 @@ class Course:
             for lesson in lessons_of(post, windower(post.text, drugs), source)
         ]
         self.unlabelled = [
-            unlabelled_lesson(window)
-            for text in material.unlabelled
+            unlabelled_lesson(window, source)
+            for source, texts in (("unlabelled", material.unlabelled), ("variations", material.variations))
+            for text in texts
             for window in windower(text, finder.find(text))
         ]
         self.tuning = [
@@ -196,6 +197,8 @@ def _small_rate(name: str) -> float:
 
 def _small_share(lesson: Lesson) -> float:
     assert lesson.teacher is not None
+    if lesson.source == "variations":
+        return 0.3
     if lesson.holds_report == 1:
         return 1.5 if lesson.source == "smm4h" else 1.0
     has_mention = (lesson.teacher[lesson.window.firsts, :CLASSES].argmax(dim=1) != OUTSIDE).any()

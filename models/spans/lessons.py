@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import isqrt
 from pathlib import Path
 
 from torch import Tensor
@@ -11,10 +12,12 @@ from torch import Tensor
 from ..corpora.brat import read_cadec
 from ..corpora.invented import read_invented
 from ..corpora.labelled import Barred, Gold, LabelledPost, letters, read_labelled
+from ..corpora.sider import read_terms
 from ..corpora.smm4h import is_for_tuning, read_dev_texts, read_post_labels, read_smm4h
 from ..corpora.streams import read_unlabelled
 from ..records import STATUSES
 from .outputs import CLASSES, OUTSIDE, REPORTED
+from .variations import Variations
 from .windows import Window
 
 # A word's label is the set of classes that it may have, as bits.
@@ -22,6 +25,7 @@ ANYTHING = 2**CLASSES - 1
 NOT_REPORTED = ANYTHING & ~(1 << REPORTED)
 UNKNOWN = -1
 _LONGEST_GAP = 25  # characters between the parts of a span that is still learned as one
+_VARIATIONS = 40_000
 
 
 @dataclass(slots=True)
@@ -42,9 +46,11 @@ class Material:
     labelled: dict[str, list[LabelledPost]] = field(default_factory=dict)
     unlabelled: list[str] = field(default_factory=list)
     tuning: list[LabelledPost] = field(default_factory=list)
+    variations: list[str] = field(default_factory=list)
+    """More texts on which the CNN imitates MiniLM."""
 
 
-def gather(data: Path, extra: Sequence[Path], held_out: Sequence[Path]) -> Material:
+def gather(data: Path, extra: Sequence[Path], held_out: Sequence[Path], seed: int = 0) -> Material:
     """Read the corpora, leaving out every copy of a development, tuning or held-out post."""
     tweets = read_smm4h(data / "smm4h" / "train")
     material = Material(tuning=[post for post in tweets if is_for_tuning(post)])
@@ -72,8 +78,17 @@ def gather(data: Path, extra: Sequence[Path], held_out: Sequence[Path]) -> Mater
         posts = material.labelled[name]
         material.labelled["contrasts"] += filter(_is_contrast, posts)
         material.labelled[name] = [post for post in posts if not _is_contrast(post)]
+    originals = [post for name in sources for post in material.labelled[name]]
+    variations = Variations(originals, _medical_terms(data), random.Random(seed))
+    material.variations = variations.draw(_VARIATIONS)
     material.unlabelled = list(filter(fresh, read_unlabelled(data)))
     return material
+
+
+def _medical_terms(data: Path) -> list[str]:
+    """SIDER's names, with those that more labels list repeated more often."""
+    terms = read_terms(data / "sider-4.1")
+    return [name.lower() for concept, name in terms.names.items() for _ in range(isqrt(terms.uses[concept]))]
 
 
 def _is_contrast(post: LabelledPost) -> bool:

@@ -29,7 +29,7 @@ def train_spans(
     data: Path, output: Path, run: Run, extra: Sequence[Path] = (), held_out: Sequence[Path] = ()
 ) -> None:
     """Write `output/spans`. `extra` are further labelled posts; no post in `held_out` is learned from."""
-    material = gather(data, extra, held_out)
+    material = gather(data, extra, held_out, run.seed)
     course = Course(material, load_pieces(model_folder("pieces", output)), run)
     large = course.teach_large()
     small = course.teach_small(large)
