@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
 from zlib import crc32
 
@@ -18,6 +18,7 @@ _MOST_COMPARISONS = 500  # a text is compared with this many before it, so that 
 _LEAST_SHARED_WORDS = 9  # people write shorter sentences alike by chance
 _NEAR = 0.82  # the share of two texts' words that they have in common, in order
 _LEAST_QUOTED_WORDS = 14
+_SHORT_TEXT_LIFE = timedelta(7)  # after which the same few words are another person's own
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
@@ -46,17 +47,21 @@ def roles(reports: Sequence[Report]) -> list[Role]:
     Texts are compared with originals only, never with copies, so similar posts cannot form a chain.
     """
     found: list[Role] = []
-    authors, seen = set(), set()
+    authors: set[str] = set()
+    seen: dict[str, Report] = {}  # by wording and by words, the report that later ones copy
     originals: list[str] = []
     for report in reports:
         words = _words(report.text or "")
-        if report.wording in seen or words in seen or _near_copy(words, originals[-_MOST_COMPARISONS:]):
+        same = seen.get(report.wording) or seen.get(words)
+        if same and _alike_by_chance(report, words, same, authors):
+            same = None
+        if same or _near_copy(words, originals[-_MOST_COMPARISONS:]):
             found.append("copy")
         else:
             found.append("same_author" if report.author in authors else "counted")
             authors.add(report.author or report.post_key)
             originals.append(words)
-        seen.update([report.wording, words or report.wording])
+        seen[report.wording] = seen[words or report.wording] = same or report
     return found
 
 
@@ -72,6 +77,13 @@ def _words(text: str) -> str:
         core -= 1
     kept = (words[:core] if core > 3 else words)[:_MOST_WORDS]
     return "".join([chr(crc32(word.lstrip("#").replace("’", "'").encode()) % 0xD000) for word in kept])
+
+
+def _alike_by_chance(report: Report, words: str, earlier: Report, authors: set[str]) -> bool:
+    """Or one "it gave me a seizure" would silence everyone who ever wrote that again."""
+    if not (report.created_at and earlier.created_at) or report.author in authors:
+        return False
+    return 0 < len(words) < _LEAST_SHARED_WORDS and report.created_at - earlier.created_at > _SHORT_TEXT_LIFE
 
 
 def _near_copy(words: str, originals: list[str]) -> bool:

@@ -54,3 +54,16 @@ def test_an_undated_report_alerts_until_it_is_erased(store):
     assert [(alert.state, alert.observed, alert.posts_removed) for alert in every_alert(store)] == [
         ("withdrawn", 0, 1)
     ]
+
+
+def test_the_same_few_words_from_someone_else_weeks_later_are_a_new_report(lite):
+    short, long = "Wellbutrin gave me a seizure", "my cousin took it for a week and had a seizure at work"
+    scene = Scene()
+    scene.add(0, "bupropion", "Convulsion", text=short, author="first")
+    scene.add(0, "bupropion", "Convulsion", text=long)
+    assert dismiss(lite, *scene.play(lite))
+    scene.add(20, "bupropion", "Convulsion", text=short, author="first")
+    scene.add(20, "bupropion", "Convulsion", text=long)
+    assert [(alert.state, alert.observed) for alert in scene.play(lite)] == [("dismissed", 2)]
+    scene.add(21, "bupropion", "Convulsion", text=short, people=5)
+    assert [(alert.state, alert.observed) for alert in scene.play(lite)] == [("open", 3)]
