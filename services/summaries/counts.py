@@ -1,5 +1,6 @@
 """Counts people, not posts: someone who posts ten times is one person."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -18,10 +19,12 @@ from sqlalchemy import (
     select,
 )
 
+from ..signals.copies import Report, in_order, roles
 from ..store.tables import findings, muted_authors, post_drugs, posts
 from .wording import MIN_PEOPLE
 
 _LEAST_COPIED_CHARACTERS = 50  # people write shorter posts alike by chance
+_MOST_COMPARED = 2000  # the newest reports, so that a common drug's summary stays quick
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ def has_posts(connection: Connection, drug: str) -> bool:
     return connection.scalar(select(post_drugs.c.drug).where(post_drugs.c.drug == drug).limit(1)) is not None
 
 
+def has_dataset(connection: Connection, dataset: str) -> bool:
+    return connection.scalar(select(posts.c.key).where(posts.c.dataset == dataset).limit(1)) is not None
+
+
 def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, int, int]":
     posted = post_drugs.c
     heard = posted.author.is_(None) | posted.author.not_in(select(muted_authors.c.author))
@@ -66,6 +73,8 @@ def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, i
     found = findings.c
     person = func.coalesce(found.author, found.wording)
     voice = case((found.wording.in_(_copied(scope)), found.wording), else_=person)
+    # As one string, because PostgreSQL would try a list of pairs one by one on every row.
+    original = found.concept_id.concat(found.post_key).not_in(_near_copies(connection, scope))
     tallies = (
         select(
             found.concept_id,
@@ -75,7 +84,7 @@ def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, i
             # One hospital stay makes a finding serious, but not its concept.
             func.min(cast(found.serious, Integer)).label("always_serious"),
         )
-        .where(found.counted, found.concept_id.is_not(None), *scope.of(findings))
+        .where(found.counted, found.concept_id.is_not(None), *scope.of(findings), original)
         .group_by(found.concept_id)
         .subquery()
         .c
@@ -86,6 +95,34 @@ def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, i
         people >= MIN_PEOPLE
     )
     return sorted(connection.execute(query), key=lambda row: (-row.people, row.concept))
+
+
+def _near_copies(connection: Connection, scope: Scope) -> list[str]:
+    """The concept id and post key, joined, of each longer report that nearly copies one of the same day.
+
+    Over months, different people come to write much the same sentence.
+    """
+    found = findings.c
+    newest = (
+        select(found.concept_id, *found[Report._fields[:-1]])
+        .where(found.counted, found.concept_id.is_not(None), *scope.of(findings))
+        .order_by(found.created_at.desc().nulls_last(), found.post_key, found.concept_id)
+        .limit(_MOST_COMPARED)
+        .subquery()
+    )
+    query = select(newest, posts.c.text).join_from(newest, posts, posts.c.key == newest.c.post_key)
+    cells: dict[tuple[str, date | None], set[Report]] = defaultdict(set)
+    for concept_id, *fields in connection.execute(
+        query.where(func.length(posts.c.text) >= _LEAST_COPIED_CHARACTERS)
+    ):
+        report = Report(*fields)
+        cells[concept_id, report.day].add(report)
+    copies = []
+    for (concept_id, _), reports in cells.items():
+        ordered = in_order(list(reports))
+        judged = zip(ordered, roles(ordered), strict=True)
+        copies += [concept_id + report.post_key for report, role in judged if role == "copy"]
+    return copies
 
 
 def _copied(scope: Scope) -> "Select[Any]":

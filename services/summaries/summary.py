@@ -1,4 +1,4 @@
-"""Puts a summary together from the counts, the glossary and the label. It never reads a post's text."""
+"""Puts a summary together from the counts, the glossary and the label. It never quotes a post."""
 
 from datetime import date
 
@@ -11,7 +11,7 @@ from ...config.watchlist import load_watchlist
 from ..store import Store
 from ..store.labels import read_labels
 from . import wording
-from .counts import Scope, count_effects, count_posters, has_posts
+from .counts import Scope, count_effects, count_posters, has_dataset, has_posts
 
 _ON_LABEL = {"labelled": True, "unlabelled": False, "unknown": None}
 
@@ -66,7 +66,8 @@ def summarise(
 ) -> Summary:
     """Sum up a medicine, named by its generic name, a brand or an alias, from `since` to `until` inclusive.
 
-    Raises UserError for an unknown medicine, a period that ends before it starts, or a bad glossary.
+    Raises UserError for an unknown medicine or dataset, a period that ends before it starts, or a bad
+    glossary.
     """
     if since and until and since > until:
         raise UserError(f"the period starts on {since}, after its end on {until}; swap the two days")
@@ -76,6 +77,8 @@ def summarise(
     }
     scope = Scope(_generic_name(store, drug), since, until, dataset)
     with store.read() as connection:
+        if dataset and not has_dataset(connection, dataset):
+            raise UserError(f"no stored post is in a dataset called {dataset!r}")
         posters = count_posters(connection, scope)
         rows = count_effects(connection, scope)
         labels = read_labels(connection, [(scope.drug, row.concept_id) for row in rows])

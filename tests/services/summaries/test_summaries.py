@@ -127,3 +127,18 @@ def test_a_text_copied_by_many_accounts_is_one_person(store):
     flood = crowd(20, "Zoloft gave me a headache, copy this so that everybody knows", name="bot")
     ingest(store, *flood, *crowd(5, "Zoloft headache"))
     assert counts(summarise(store, "sertraline")) == [("Headache", 6)]
+
+
+def test_near_copies_are_one_person_and_another_effect_or_day_is_not(store):
+    letter = "I took Zoloft for two weeks and it gave me {}, be careful everyone #tag{}"
+    flood = [post(n, letter.format("a headache", n), author=f"bot{n}") for n in range(12)]
+    other = post("other", letter.format("nausea", 0), author="other")
+    later = post("later", letter.format("a headache", 99), author="later", created_at=NOON + timedelta(30))
+    ingest(store, *flood, other, later, *crowd(4, "Zoloft headache"), *crowd(4, "Zoloft nausea"))
+    assert counts(summarise(store, "sertraline")) == [("Headache", 6), ("Nausea", 5)]
+
+
+def test_a_mistyped_dataset_is_not_taken_for_too_few_posts(store):
+    ingest(store, *crowd(5, "Zoloft headache"), dataset="forum")
+    with pytest.raises(UserError, match="dataset called 'froum'"):
+        summarise(store, "sertraline", dataset="froum")
