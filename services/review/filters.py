@@ -89,7 +89,7 @@ class Filter(BaseModel):
         if self.unlabelled:
             conditions.append(is_unlabelled(table))
         for name in ("source", "dataset"):
-            if wanted := getattr(self, name):
+            if (wanted := getattr(self, name)) is not None:
                 conditions.append(found[name] == wanted)
         return conditions
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from sqlalchemy import select
 
 from ...config import UserError
+from ...config.glossary import load_glossary
 from ...config.watchlist import load_watchlist
 from ...models.drugs import DrugFinder
 from ...models.normaliser import Concepts
@@ -49,6 +50,16 @@ class Names:
 
     def concept_id(self, name_or_id: str) -> str:
         return self.concepts.require(name_or_id, "concept")
+
+    def search_concepts(self, words: str) -> dict[str, str]:
+        """Names by id, best first. Plain names count too: nobody guesses that a seizure is a Convulsion."""
+        concepts, wanted = self.concepts, " ".join(words.casefold().split())
+        if not wanted:
+            return {}
+        glossary = load_glossary(self._settings.glossary)
+        plain = [concepts.find(gloss.concept) for gloss in glossary if gloss.plain.casefold() == wanted]
+        found = filter(None, [concepts.find(words), *plain, *concepts.search(wanted)])
+        return {concept_id: concepts.names[concept_id] for concept_id in found}
 
     def brand(self, name: str) -> tuple[str, str]:
         """A brand's generic name, and the brand as it is stored, in lower case."""

@@ -1,5 +1,6 @@
 """Lists of posts. A page is read from an index in order, so its cost does not grow with the database."""
 
+import re
 import secrets
 from collections.abc import Iterator
 from datetime import datetime
@@ -66,7 +67,8 @@ def list_posts(
 
     One concept's posts are simply newest first. A post holds every word of `search`.
     """
-    walk = _Walk(connection, where, repair_text(search or "").split()[:10], limit + 1)
+    words = re.findall(r'[^\s"“”]+', repair_text(search or ""))  # people put a phrase in quotes
+    walk = _Walk(connection, where, words[:10], limit + 1)
     places = list(islice(walk.after(_Place.parse(cursor) if cursor else None), limit + 1))
     resume = places[limit - 1] if len(places) > limit else walk.paused
     return PostPage(

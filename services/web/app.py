@@ -4,7 +4,7 @@ from functools import cache, partial
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
 
@@ -12,7 +12,7 @@ from ...streams.pipeline import StageLoader
 from ..signals.collector import AlertCollector
 from ..store import Store
 from . import api, pages
-from .api.routing import describe
+from .api.routing import describe, refuse_unknown_parameters
 from .guard import Guard, is_loopback
 from .problems import handle_problems
 from .rendering import FOLDER
@@ -51,7 +51,7 @@ def create_app(store: Store, stages: StageLoader | None = None) -> FastAPI:
     )
     app.state.site = Site(store, stages)
     for routes in api.ROUTERS:
-        app.include_router(routes, prefix="/api")
+        app.include_router(routes, prefix="/api", dependencies=[Depends(refuse_unknown_parameters)])
     for page_routes in [*pages.ROUTERS, _operations]:
         app.include_router(page_routes, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=FOLDER / "static"))

@@ -1,9 +1,11 @@
 """The query parameters that pages and the API share."""
 
+from datetime import date
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from ...streams.screening import repair_text
 from ..review.filters import Filter
@@ -12,7 +14,17 @@ Text = Annotated[str, AfterValidator(repair_text)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 Limit = Annotated[int, Query(ge=1, le=200)]
 Days = Annotated[int, Query(ge=7, le=365)]
+Day = Annotated[date | None, BeforeValidator(lambda given: given or None)]
 Serial = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class _Name(PathConvertor):
+    """A name may hold a slash but is never empty, so that `/drugs/` leads to the list."""
+
+    regex = ".+"
+
+
+register_url_convertor("name", _Name())
 
 
 class PostQuery(Filter):

@@ -51,7 +51,10 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 400, "the body is not valid JSON"
         if problem["loc"] == ("body",):
             return 400, "send a JSON object as the body, with Content-Type: application/json"
-        return 400, f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}"
+        name = ".".join(map(str, problem["loc"][1:]))[:100]
+        if problem["type"].startswith("date_"):
+            return 400, f"{name}: give a day like 2026-03-01"
+        return 400, f"{name}: {problem['msg']}"
     if isinstance(error, Unavailable):
         log.warning("%s", error)
         return 503, "the database is not answering; try again in a moment"

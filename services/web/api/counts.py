@@ -1,13 +1,11 @@
 """Counts, which any user may read."""
 
-from datetime import date
-
 from fastapi import Depends
 
 from ...review import figures
 from ...review.figures import DrugReport, DrugTotal, Overview, Page, PairReport, PairTotal
 from ...summaries import Summary
-from ..parameters import Days, Limit, Offset, Text
+from ..parameters import Day, Days, Limit, Offset, Text
 from ..site import Shared, Viewer, signed_in
 from .alerts import for_user
 from .routing import Routes
@@ -33,7 +31,7 @@ def list_drugs(
         return figures.list_drugs(connection, dataset, offset, limit)
 
 
-@routes.json("GET", "/drugs/{drug:path}")
+@routes.json("GET", "/drugs/{drug:name}")
 def get_drug(
     site: Shared, user: Viewer, drug: str, dataset: Text | None = None, days: Days = 90
 ) -> DrugReport:
@@ -55,7 +53,7 @@ def list_reactions(
         return figures.list_reactions(connection, drug, dataset, offset, limit)
 
 
-@routes.json("GET", "/reactions/{concept:path}")
+@routes.json("GET", "/reactions/{concept:name}")
 def get_reaction(
     site: Shared,
     user: Viewer,
@@ -72,9 +70,9 @@ def get_reaction(
     return report
 
 
-@routes.json("GET", "/summaries/{drug:path}")
+@routes.json("GET", "/summaries/{drug:name}")
 def get_summary(
-    site: Shared, drug: str, since: date | None = None, until: date | None = None, dataset: Text | None = None
+    site: Shared, drug: str, since: Day = None, until: Day = None, dataset: Text | None = None
 ) -> Summary:
     """What people have posted about a medicine, in words that a patient can read."""
     return site.summary(drug, since, until, dataset)

@@ -66,7 +66,5 @@ def normalise(site: Shared, body: Normalise) -> list[Coded]:
 
 @routes.json("GET", "/concepts")
 def search_concepts(site: Shared, q: Annotated[str, Query(min_length=1, max_length=200)]) -> list[Concept]:
-    """Concepts by id, or by words of their name."""
-    concepts = site.names.concepts
-    found = filter(None, dict.fromkeys([concepts.find(q), *concepts.search(q)]))
-    return [Concept(concept_id, concepts.names[concept_id]) for concept_id in found]
+    """Concepts by id, by words of their name, or by their plain name in the glossary."""
+    return [Concept(*found) for found in site.names.search_concepts(q).items()]

@@ -5,8 +5,10 @@ from functools import wraps
 from typing import Any, get_type_hints
 
 import msgspec
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.openapi.utils import get_openapi
+
+from ....config import UserError
 
 Endpoint = Callable[..., Any]
 
@@ -35,6 +37,28 @@ class Routes(APIRouter):
             return endpoint
 
         return add
+
+
+async def refuse_unknown_parameters(request: Request) -> None:
+    """A filter that was ignored would pass for one that had been applied."""
+    given = request.query_params
+    if not given:
+        return
+    known = [
+        parameter["name"]
+        for path in request.app.openapi()["paths"].values()
+        for operation in path.values()
+        if operation["operationId"] == request.scope["route"].operation_id
+        for parameter in operation.get("parameters", ())
+        if parameter["in"] == "query"
+    ]
+    for name in given:
+        if name not in known:
+            raise UserError(
+                f"unknown parameter {name[:100]!r}; this route takes {', '.join(known) or 'none'}"
+            )
+        if len(given.getlist(name)) > 1:
+            raise UserError(f"{name} is given more than once; ask for one at a time")
 
 
 def describe(app: FastAPI) -> dict[str, Any]:

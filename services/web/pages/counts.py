@@ -1,11 +1,9 @@
 """The overview, drugs, reactions and patient summaries."""
 
-from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import BeforeValidator
 from sqlalchemy import Connection
 
 from ....config import UserError
@@ -13,7 +11,7 @@ from ...review import alerts, figures, queue
 from ...review.filters import Filter
 from ...review.posts import StoredPost
 from ..accounts import User
-from ..parameters import Days, Offset, Text
+from ..parameters import Day, Days, Offset, Text
 from ..rendering import labels_of, link, render
 from ..site import Shared, Viewer, signed_in
 
@@ -21,8 +19,6 @@ routes = APIRouter(dependencies=[Depends(signed_in)])
 
 _POSTS_SHOWN = 8
 _QUEUE_COUNTED_TO = 500
-
-Day = Annotated[date | None, BeforeValidator(lambda given: given or None)]
 
 
 @routes.get("/")
@@ -41,13 +37,12 @@ def find(request: Request, site: Shared, q: Annotated[Text, Query(max_length=200
     """Go to the drug or reaction of that name, or offer those like it."""
     if not q.strip():
         return RedirectResponse("/drugs", 303)
-    concepts = site.names.concepts
-    if concept_id := concepts.find(q):
+    if concept_id := site.names.concepts.find(q):
         return RedirectResponse(link("/reactions", concept_id), 303)
     try:
         return RedirectResponse(link("/drugs", site.names.generic(q)), 303)
     except UserError:
-        alike = {concept_id: concepts.names[concept_id] for concept_id in concepts.search(q)}
+        alike = site.names.search_concepts(q)
         return render(request, "find", words=q, drugs=site.names.drugs.suggest(q), concepts=alike)
 
 
@@ -65,7 +60,7 @@ def reactions(request: Request, site: Shared, offset: Offset = 0) -> Response:
     return render(request, "reactions", page=page)
 
 
-@routes.get("/drugs/{name:path}")
+@routes.get("/drugs/{name:name}")
 def drug(
     request: Request,
     site: Shared,
@@ -78,7 +73,7 @@ def drug(
     name = site.names.generic(name)
     with site.store.read() as connection:
         report = figures.read_drug(connection, name, dataset, days, offset)
-        posts = _first_posts(connection, user, Filter(drug=name, dataset=dataset))
+        posts = _first_posts(connection, user, Filter(drug=name), dataset)
         labels, datasets = labels_of(connection, posts), figures.list_datasets(connection)
     return render(
         request,
@@ -92,7 +87,7 @@ def drug(
     )
 
 
-@routes.get("/reactions/{concept:path}")
+@routes.get("/reactions/{concept:name}")
 def reaction(
     request: Request,
     site: Shared,
@@ -106,7 +101,7 @@ def reaction(
     with site.store.read() as connection:
         report = figures.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
         concept_id = report.total.concept_id
-        posts = _first_posts(connection, user, Filter(drug=drug, concept=concept_id, dataset=dataset))
+        posts = _first_posts(connection, user, Filter(drug=drug, concept=concept_id), dataset)
         suspects = [] if drug else figures.list_suspects(connection, concept_id, dataset, 10)
         labels, datasets = labels_of(connection, posts), figures.list_datasets(connection)
     return render(
@@ -122,7 +117,7 @@ def reaction(
     )
 
 
-@routes.get("/summaries/{drug:path}")
+@routes.get("/summaries/{drug:name}")
 def summary(
     request: Request,
     site: Shared,
@@ -134,5 +129,6 @@ def summary(
     return render(request, "summary", summary=site.summary(drug, since, until, dataset))
 
 
-def _first_posts(connection: Connection, user: User, where: Filter) -> list[StoredPost]:
+def _first_posts(connection: Connection, user: User, where: Filter, dataset: str | None) -> list[StoredPost]:
+    where = where.model_copy(update={"dataset": dataset})  # validation would take the unnamed one for any
     return queue.list_posts(connection, where, limit=_POSTS_SHOWN).items if user.role == "reviewer" else []

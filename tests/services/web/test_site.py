@@ -211,3 +211,44 @@ def test_a_body_that_is_not_json_says_so(sqlite, client_of):
     assert "Content-Type" in client.post("/api/annotate", data={"texts": "a"}).json()["error"]
     cut = client.post("/api/annotate", content="{", headers={"Content-Type": "application/json"})
     assert cut.json() == {"error": "the body is not valid JSON"}
+
+
+def test_a_filter_that_cannot_be_applied_is_refused(sqlite, client_of):
+    client = client_of(sqlite)
+    for path, error in {
+        "/api/alerts?drug=Zoloft": "unknown parameter 'drug'; this route takes state, kind, offset, limit",
+        "/api/overview?days=7": "unknown parameter 'days'; this route takes none",
+        "/api/export/csv?drug=Zoloft&drug=Prozac": "drug is given more than once; ask for one at a time",
+        "/api/posts?until=20260401": "until: give a day like 2026-03-01",
+        "/api/summaries/Zoloft?since=01/03/2026": "since: give a day like 2026-03-01",
+    }.items():
+        assert client.get(path).json() == {"error": error}
+    assert client.get("/api/summaries/Zoloft?since=&until=").status_code == 200
+
+
+def test_a_closing_slash_leads_to_the_list(sqlite, client_of):
+    client = client_of(sqlite)
+    for path in ("/drugs", "/reactions", "/api/drugs", "/api/reactions"):
+        assert client.get(f"{path}/").headers["location"] == f"http://localhost{path}"
+
+
+def test_concepts_are_found_by_their_plain_names(sqlite, client_of):
+    client = client_of(sqlite)
+    assert client.get("/api/concepts?q=Seizure").json()[0]["concept"] == "Convulsion"
+    assert "Alopecia" in client.get("/find?q=hair+loss").text
+    assert client.get("/api/concepts?q=+").json() == []
+
+
+def test_quotes_in_a_search_are_not_looked_for(sqlite, client_of):
+    ingest(sqlite, post(1, "Zoloft, bad headache"), post(2, "Zoloft headache"))
+    found = client_of(sqlite).get('/api/posts?q="bad headache"').json()["items"]
+    assert [one["post_id"] for one in found] == ["1"]
+
+
+def test_the_unnamed_dataset_shows_only_its_own_posts(sqlite, client_of):
+    ingest(sqlite, post(1, "Zoloft headache in Leeds"))
+    ingest(sqlite, post(2, "Zoloft headache in Perth"), dataset="forum")
+    detect(sqlite)
+    for path in ("/drugs/Zoloft", "/reactions/Headache"):
+        page = client_of(sqlite).get(f"{path}?dataset=").text
+        assert ("Leeds" in page, "Perth" in page) == (True, False)
