@@ -74,6 +74,8 @@ def _json_values(start: str, chunks: Iterator[str]) -> Iterator[tuple[int, Any]]
     # X's pages come one a line. Any other wrapper may be the whole file, and larger than a record may be.
     if first == "{" or (wrapper and (wrapper.end() == len(first) or (not others and wrapper[1] != "data"))):
         return document_values(chunks)
+    if wrapper and first.endswith("},") and not _is_record(first):  # its list goes on, an item a line
+        return document_values(chunks)
     if any(map(_is_record, [first, *others])):
         return line_values(chunks)
     if _SPREAD_OUT.match(start):

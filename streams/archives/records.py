@@ -10,7 +10,7 @@ from .drafts import Draft
 from .json_values import WRAPPERS, Broken
 from .options import Reading
 from .platforms import bluesky, mastodon, reddit, twitter
-from .platforms.fields import Record, as_json, string
+from .platforms.fields import Record, as_json, dig, string
 from .platforms.owners import platform_owner, without_profiles
 
 # A record with no other keys is native, and needs no closer look.
@@ -30,16 +30,16 @@ class _RecordReader:
         self._chosen = reading.options.columns
         self._layout = lru_cache(maxsize=256)(lambda keys: Layout.of_record(keys, self._chosen))
 
-    def events(self, value: Any, line: int, *, paged: bool = False) -> Iterable[Event | Draft]:
+    def events(self, value: Any, line: int, *, page: Record | None = None) -> Iterable[Event | Draft]:
         if type(value) is dict:
             try:
-                return self._record(value, line, paged)
+                return self._record(value, line, page)
             except ValueError as error:
                 return [self._bad(value, line, str(error))]
         if type(value) is Broken:
             return [self._reading.bad(line, value.reason, value.raw)]
         if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-            return [event for item in value for event in self.events(item, line, paged=paged)]
+            return [event for item in value for event in self.events(item, line, page=page)]
         return (
             []
             if value == []
@@ -53,8 +53,8 @@ class _RecordReader:
             owner = platform_owner(record) or self._layout(tuple(record)).owner(list(record.values()))
         return self._reading.bad(line, reason, as_json(without_profiles(record)), owner)
 
-    def _record(self, record: Record, line: int, paged: bool) -> Iterable[Event | Draft]:
-        if paged and twitter.is_bare_v2(record) and not self._chosen:
+    def _record(self, record: Record, line: int, page: Record | None) -> Iterable[Event | Draft]:
+        if page and twitter.is_bare_v2(record, page) and not self._chosen:
             return [twitter.from_v2(record)]
         layout = self._layout(tuple(record))
         if not (record.keys() <= _NATIVE or ("text" in self._chosen and layout.has_text)):
@@ -62,7 +62,10 @@ class _RecordReader:
                 if (events := platform(record)) is not None:
                     return events
             if reddit.is_item(record):
-                return reddit.drafts(record, line)
+                replies = dig(record, "replies", "data", "children") or []
+                return [*reddit.drafts(record, line), *self.events(replies, line)]
+            if reddit.is_stub(record):
+                return []
             if (
                 not isinstance(record.get("text"), str)
                 and (inner := self._unwrap(record, layout, line)) is not None
@@ -75,13 +78,20 @@ class _RecordReader:
 
     def _unwrap(self, record: Record, layout: Layout, line: int) -> Iterable[Event | Draft] | None:
         """The posts of a page, a listing or an export. What X sends under `includes` is only context."""
-        text_place = layout.places.get("text")
-        if text_place is not None and isinstance(list(record.values())[text_place], str):
-            return None
-        for key in (*WRAPPERS, "children", "tweet", "post"):
+        keys = [*WRAPPERS, "children", "tweet", "post"]
+        if self._has_text(record):
+            # A page may have a "message" of its own, but it is a post that has comments.
+            keys = [key for key in WRAPPERS if key != "comments" and self._has_text(dig(record, key, 0))]
+        for key in keys:
             if isinstance(record.get(key), dict | list):
-                return self.events(record[key], line, paged=key == "data")
+                return self.events(record[key], line, page=record if key == "data" else None)
         lists = [value for value in record.values() if value and isinstance(value, list)]
         if len(lists) == 1 and not layout.has_text and isinstance(lists[0][0], dict):
             return self.events(lists[0], line)
         return None
+
+    def _has_text(self, record: object) -> bool:
+        if not isinstance(record, dict):
+            return False
+        place = self._layout(tuple(record)).places.get("text")
+        return place is not None and isinstance(list(record.values())[place], str)

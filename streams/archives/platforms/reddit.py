@@ -21,6 +21,11 @@ def is_item(record: Record) -> bool:
     )
 
 
+def is_stub(record: Record) -> bool:
+    """Whether a listing's item only says that there are more comments to load."""
+    return record.get("kind") == "more" and isinstance(record.get("data"), dict)
+
+
 def drafts(item: Record, line: int) -> list[Draft]:
     """Nothing for the placeholder of a removed post."""
     body = string(item, "body") or string(item, "selftext") or ""

@@ -13,6 +13,11 @@ _V1_MARKS = {"id_str", "retweeted_status", "extended_tweet"}
 _V1_NOTICES = {"limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "friends"}
 _V2_MARKS = {"edit_history_tweet_ids", "referenced_tweets", "public_metrics", "note_tweet", "__twarc"}
 _PAGE_WITHOUT_POSTS = {"meta", "errors", "includes", "__twarc"}
+_V2_OWN_FIELDS = set(
+    """author_id conversation_id in_reply_to_user_id possibly_sensitive reply_settings context_annotations
+    entities attachments geo withheld edit_controls display_text_range""".split()  # noqa: SIM905
+)
+_V2_FIELDS = {"id", "text", "created_at", "lang", "source", *_V2_OWN_FIELDS}
 _SNOWFLAKE_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, tzinfo=UTC)
 _SNOWFLAKE_DIGITS = range(17, 20)
 _EDIT_WINDOW = timedelta(hours=2)
@@ -37,10 +42,19 @@ def events(record: Record) -> list[Event] | None:
     )
 
 
-def is_bare_v2(record: Record) -> bool:
-    """Whether an item under `data` is a tweet, of which only the id and the text are sure to be there."""
-    native = isinstance(record.get("author"), str) or "drug" in record
-    return "id" in record and "text" in record and "id_str" not in record and not native
+def is_bare_v2(record: Record, page: Record) -> bool:
+    """Whether an item under a page's `data` is a tweet, though it has none of the usual marks.
+
+    Many other programs put a list under `data`, and number it from 1.
+    """
+    if not {"id", "text"} <= record.keys() <= _V2_FIELDS:
+        return False
+    return bool(
+        _minted_at(string(record, "id"))
+        or record.keys() & _V2_OWN_FIELDS
+        or page.keys() & {"includes", "matching_rules", "__twarc"}
+        or dig(page, "meta", "result_count")
+    )
 
 
 def is_marked(record: Record) -> bool:

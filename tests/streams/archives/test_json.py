@@ -19,6 +19,7 @@ LAYOUTS = {
     "indented array": lambda records: json.dumps(records, indent=1),
     "fenced": lambda records: f"// exported\n```json\n{json.dumps(records)}\n```",
     "wrapped": lambda records: json.dumps({"posts": records, "next": {"page": [2]}}),
+    "wrapped lines": lambda records: '{"posts": [' + ",\n".join(map(json.dumps, records)) + "]}",
     "wrapped late": lambda records: json.dumps({"count": 2, "rows": records}, indent=2),
 }
 TEXTS = st.lists(st.text(max_size=20), min_size=1, max_size=4)
@@ -86,3 +87,22 @@ def test_short_lines_with_a_comma_each_are_no_table(read):
 def test_a_run_of_stray_brackets_is_one_bad_record(read, start):
     post, bad = read(start + "]" * 50_000)
     assert (post.text, bad.reason) == ("a", "the record is not valid JSON")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("envelope", [{}, {"status": 200, "message": "OK"}, {"description": "March"}])
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": "1", "text": "R&amp;R", "created_at": "14/03/2026"},
+        {"id": "17870913679156914", "text": "dizzy", "timestamp": "2026-03-14", "username": "ada"},
+    ],
+)
+def test_records_under_data_read_as_they_do_alone(read, record, envelope, indent):
+    (post,) = read(json.dumps({**envelope, "data": [record]}, indent=indent))
+    assert [post] == read([record])
+    assert (post.text, post.source, post.created_at.day) == (record["text"], None, 14)
+
+
+def test_a_post_with_comments_is_not_an_envelope(read):
+    assert [post.text for post in read([{"message": "dizzy", "comments": [{"message": "oh"}]}])] == ["dizzy"]

@@ -82,3 +82,28 @@ def test_real_samples(shared, name, kinds):
     events = list(read_archives([shared / name]))
     assert Counter(type(event).__name__ for event in events) == kinds
     assert all(getattr(event, "created_at", True) for event in events)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"data": {"id": "1149825924029980675", "text": "R&amp;R"}},
+        {"data": [{"id": "20", "text": "R&amp;R", "author_id": "12"}]},
+        {"data": [{"id": "20", "text": "R&amp;R"}], "meta": {"result_count": 1}},
+    ],
+)
+def test_a_tweet_with_few_fields_is_known_by_its_id_or_its_page(read, page):
+    assert [(post.source, post.text) for post in read([page])] == [("x", "R&R")]
+
+
+def test_a_reddit_thread_is_read_with_its_replies(read):
+    def listing(*children):
+        return {"kind": "Listing", "data": {"children": list(children)}}
+
+    def comment(name, replies=""):
+        fields = {"id": name, "body": "sick", "subreddit": "Ozempic", "created_utc": 1772366400.0}
+        return {"kind": "t1", "data": {**fields, "replies": replies}}
+
+    more = {"kind": "more", "data": {"id": "z", "children": ["z"]}}
+    thread = listing(comment("a", listing(comment("b", listing(comment("c"), more)))), comment("d"))
+    assert [post.id for post in read([thread])] == ["a", "b", "c", "d"]
