@@ -40,8 +40,10 @@ _USUAL = {
 }
 _NAMES = {role: names.split() for role, names in _USUAL.items()}
 _NOT_IN_A_NAME = re.compile(r"[\W_]+")
-_PLATFORMS = {"x": "x", "twitter": "x", "bluesky": "bluesky", "mastodon": "mastodon", "reddit": "reddit"}
+PLATFORMS = {"x": "x", "twitter": "x", "bluesky": "bluesky", "mastodon": "mastodon", "reddit": "reddit"}
 _LONGEST_ROW_NUMBER = 9
+_CLOCK = re.compile(r"\d\d?(:\d\d| ?[ap]\.?m)", re.IGNORECASE)
+_MIDNIGHT = re.compile(r"[ T]0?0:00(:00(\.0+)?)?(Z|\+00:00)?$")
 ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
 
 
@@ -139,14 +141,16 @@ def _platform(source: str | None, post_id: str) -> str | None:
     """A source makes the id a post's identity, which is safe only for a platform's own, exact ids."""
     if (post_id.isdecimal() and len(post_id) <= _LONGEST_ROW_NUMBER) or ROUNDED_ID.fullmatch(post_id):
         return None
-    return _PLATFORMS.get((source or "").lower())
+    return PLATFORMS.get((source or "").lower())
 
 
 def _with_time(date: object, time: object) -> object:
     """Join a column of days to a column of times."""
     if date != date:  # NaN, as pandas writes a missing value
         return None
-    if not (date and time and re.match(r"\d\d?:\d\d", str(time))):
+    if not (date and time and _CLOCK.match(str(time))):
         return date
-    day = re.sub(r"[ T]00:00(:00)?$", "", str(date))
+    day = _MIDNIGHT.sub("", str(date))
+    if ":" not in day and (moment := platform_time(day)):  # a number, which may hold the time already
+        day = _MIDNIGHT.sub("", moment.isoformat())
     return date if ":" in day else f"{day} {time}"

@@ -44,6 +44,15 @@ def platform_time(value: object) -> datetime | None:
     return moment if isinstance(moment, datetime) else None
 
 
+def is_date(value: object) -> bool:
+    """Whether it is a date, even an ambiguous one."""
+    try:
+        read_date(value)
+    except ValueError:
+        return False
+    return True
+
+
 def read_date(value: object) -> datetime | EitherWay:
     """Raises ValueError for what is no date.
 

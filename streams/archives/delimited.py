@@ -58,7 +58,8 @@ class Table(NamedTuple):
             yield from chunks
             ended = True
 
-        rows = _rows(split_lines(watched()), self.dialect, width, reading)
+        text_last = self.header.layout.places.get("text") == width - 1
+        rows = _rows(split_lines(watched()), self.dialect, width, reading, text_last=text_last)
         for row in dropwhile(lambda row: _line_of(row) <= self.header_line, rows):
             # Only a last line with no line feed is read after the end of the text.
             if ended and not isinstance(row, BadRecord) and 1 < len(row[1]) < width:
@@ -107,6 +108,11 @@ def find_table(sample: str, reading: Reading) -> Table | None:
             raise no_text_column([cells for _, cells in rows], reading)
     if "text" in reading.options.columns:
         raise no_text_column([cells for _, cells in next(iter(trials.values()))], reading)
+    if expected and any(line.startswith('"') for line in lines):
+        # A spreadsheet quotes its cells even where there is one column and no header.
+        for separator, rows in trials.items():
+            if all(len(cells) == 1 for _, cells in rows):
+                return Table(Dialect(separator), Header(-1, [""], Layout([""], {"text": "1"})), 0)
     return None
 
 
@@ -202,7 +208,7 @@ class _Feed:
 
 
 def _rows(
-    lines: Iterator[str | None], dialect: Dialect, width: int, reading: Reading
+    lines: Iterator[str | None], dialect: Dialect, width: int, reading: Reading, *, text_last: bool = False
 ) -> Iterator[Row | BadRecord]:
     feed = _Feed(lines)
     reader = dialect.reader(feed, strict=True)
@@ -210,12 +216,23 @@ def _rows(
     while True:
         feed.start_record()
         try:
-            yield number, next(reader)
+            cells = next(reader)
+            if text_last and len(cells) > width:
+                cells = _with_spacing(cells, feed.held[-1], dialect.separator, width)
+            yield number, cells
         except StopIteration:
             return
         except csv.Error:
             yield from _recover(feed, number, dialect, width, reading)
         number += len(feed.held)
+
+
+def _with_spacing(cells: list[str], line: str, separator: str, width: int) -> list[str]:
+    """Take an unquoted last cell from the line itself, because the csv module drops spaces in it."""
+    pieces = line.split(separator)[width - 1 - len(cells) :]
+    if [piece.lstrip(" ") for piece in pieces] != cells[width - 1 :]:
+        return cells
+    return [*cells[: width - 1], separator.join(pieces).rstrip(f"{separator} ")]
 
 
 def _recover(

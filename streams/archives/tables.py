@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..events import BadRecord
 from .columns import ROUNDED_ID, Layout, column_key
+from .dates import is_date
 from .drafts import Draft
 from .options import NotAnArchive, Reading
 
@@ -19,6 +20,7 @@ _BLANKS = " \t\n\xa0\ufeff\u200b\x1a"
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"}
 # How people stop a spreadsheet from rounding a long number, and how pandas writes a whole one.
 _PROTECTED_ID = re.compile(r"""'?(\d+)(?:[.,]0)?|="(\w+)\"""")
+_ROUNDED_TIME = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
 
 
 class Header(NamedTuple):
@@ -32,6 +34,14 @@ class Header(NamedTuple):
         filled = [column_key(name) for name in self.names if name]
         return len(self.layout.places) - len(self.layout.missing), len(filled), "text" in filled
 
+    @property
+    def text_place(self) -> int:
+        return self.layout.places.get("text", self.layout.places.get("title", 0))
+
+    @property
+    def text_key(self) -> str:
+        return column_key(self.names[self.text_place])
+
 
 def find_header(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> Header | None:
     """The row that names the most columns, one of them the text. Titles above it name fewer."""
@@ -42,6 +52,8 @@ def find_header(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> Hea
         layout = Layout(row, named)
         if not (layout.has_text or (by_number and layout.places)):
             continue
+        if by_number and len(layout.places) == 1 and any(map(_is_value, row)):
+            continue  # a row of data, one of whose cells says "comment"
         header = Header(position, row, Layout(row, chosen))
         if header.layout.has_text and (
             best is None or header.score[0] > best.score[0] or _is_title(best, header)
@@ -49,17 +61,32 @@ def find_header(rows: Sequence[Sequence[Any]], chosen: Mapping[str, str]) -> Hea
             best = header
     if best is None and by_number and rows:
         names = [""] * max(map(len, rows))
-        best = Header(-1, names, Layout(names, chosen))
+        best = Header(0 if _begins_with_labels(rows) else -1, names, Layout(names, chosen))
     return best if best and best.layout.has_text else None
 
 
+def _is_value(cell: Any) -> bool:
+    return _cell(cell).isdecimal() or is_date(_cell(cell))
+
+
+def _begins_with_labels(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether the first row has a word above a column of numbers or dates, and has none of them itself."""
+    columns = zip(*rows, strict=False) if len(rows) > 1 and not any(map(_is_value, rows[0])) else ()
+    return any(_cell(top).lower() not in _NO_VALUE and all(map(_is_value, below)) for top, *below in columns)
+
+
 def _is_title(earlier: Header, later: Header) -> bool:
-    """Whether a lone word, such as "Reviews", only stands above the real header."""
+    """Whether a lone word such as "Reviews", or a label and its value, only stands above the real header."""
+    if earlier.score[1] == 2 and list(earlier.layout.places.values()) == [0]:
+        return later.score > earlier.score and later.score[1] > 2 and not any(map(_is_value, later.names))
     return earlier.score[1] == 1 and later.score > earlier.score
 
 
 def no_text_column(rows: Sequence[Sequence[Any]], reading: Reading) -> NotAnArchive:
-    widest = max(rows[:HEADER_WITHIN_ROWS], key=lambda row: sum(map(bool, row)), default=())
+    top = rows[:HEADER_WITHIN_ROWS]
+    most = max((sum(map(bool, row)) for row in top), default=0)
+    # pandas and R leave the first column without a name.
+    widest = next((row for row in top if row and 1 + sum(map(bool, row[1:])) >= most), ())
     if wanted := reading.options.columns.get("text"):
         return reading.unreadable(f"it has no column {wanted!r} for --text-column; it has {_listed(widest)}")
     return reading.unreadable(
@@ -81,8 +108,7 @@ def table_posts(
         raise reading.unreadable(
             f"it has no column {name!r} for --{role}-column; it has {_listed(header.names)}"
         )
-    text_place = layout.places.get("text", layout.places.get("title", 0))
-    text_key = column_key(header.names[text_place])
+    text_place, text_key = header.text_place, header.text_key
     for row in rows:
         if isinstance(row, BadRecord):
             yield row
@@ -134,6 +160,9 @@ def _tidy(cells: list[str], layout: Layout, line: int, reading: Reading) -> None
             elif ROUNDED_ID.fullmatch(cell):
                 message = f"a spreadsheet has rounded the id {cell}; save ids as text to keep them exact"
                 reading.warn_once("id", line, message)
+        elif role == "date" and _ROUNDED_TIME.fullmatch(cell):
+            message = f"a spreadsheet has rounded the date {cell}; save it with all of its digits"
+            reading.warn_once("rounded date", line, message)
 
 
 def _raw(cells: list[str]) -> str:

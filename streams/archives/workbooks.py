@@ -46,14 +46,21 @@ def workbook_posts(
             top = list(islice(rows, HEADER_WITHIN_ROWS))
             samples += [cells for _, cells in top]
             if header := find_header([cells for _, cells in top], reading.options.columns):
-                tables.append((header, chain(top[header.position + 1 :], rows)))
+                tables.append((sheet.title, header, chain(top[header.position + 1 :], rows)))
     if not tables:
         raise no_text_column(samples, reading)
     # A sheet of notes may have a cell that says "Comments", but it names no second column.
-    best = max(header.score[0] for header, _ in tables)
-    for header, below in tables:
-        if header.score[0] >= min(best, 2):
-            yield from table_posts(below, header, reading)
+    best = max((header for _, header, _ in tables), key=lambda header: header.score)
+    for title, header, below in tables:
+        if header.score[0] >= min(best.score[0], 2) or header.text_key == best.text_key:
+            # A note beside the table shifts no cell, as a stray separator does in CSV.
+            within = ((line, cells[: len(header.names)]) for line, cells in below)
+            yield from table_posts(within, header, reading)
+        else:
+            reading.options.warn(
+                f"passed over: the sheet {title!r} of {reading.origin} looks like notes; "
+                "if it holds posts, save it as a file of its own"
+            )
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

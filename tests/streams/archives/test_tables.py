@@ -129,3 +129,77 @@ def test_a_short_last_row_is_a_cut_unless_its_line_ends(read):
     table = "id,text,date\n1,whole,2026-03-01\n2,dizzy and"
     assert "cut short" in read(table)[1].reason
     assert read(table + "\n")[1].text == "dizzy and"
+
+
+@pytest.mark.parametrize(
+    ("day", "time"),
+    [
+        ("1773526500", "23:15"),
+        ("20260314", "22:15"),
+        ("46095", "22:15"),
+        ("2026-03-14T00:00:00Z", "22:15"),
+        ("3/14/2026 0:00", "10:15 PM"),
+        ("14.03.2026", "22:15"),
+    ],
+)
+def test_a_column_of_times_completes_any_date(read, day, time):
+    assert read(f"date,time,text\n{day},{time},a")[0].created_at == WHEN
+
+
+def test_a_rounded_date_gets_a_warning(read):
+    warnings = []
+    read("date,text\n1773526500000,a\n1.77E+12,b", warn=warnings.append)
+    assert len(warnings) == 1 and "line 3: a spreadsheet has rounded the date 1.77E+12" in warnings[0]
+
+
+@pytest.mark.parametrize("text", ["took 1,000 mg, then more", "so,,, sick,y", 'a "b",c,  d'])
+def test_an_unquoted_last_column_keeps_its_spacing(read, text):
+    assert read(f"id,text\n1,{text}\n")[0].text == text
+
+
+def test_one_column_with_no_header_is_unquoted(read):
+    texts = ["dizzy, and sick", 'two\n"lines"', "plain; simple"]
+    csv.writer(file := io.StringIO()).writerows([text] for text in texts)
+    assert [post.text for post in read(file.getvalue(), "posts.csv")] == texts
+
+
+@pytest.mark.parametrize("header", ["", "Ref,Kind,Said\n"])
+@pytest.mark.parametrize("refs", [("7", "8"), ("03/04/2026", "25/04/2026")])
+def test_a_numbered_column_gives_every_row_but_the_header(read, header, refs):
+    table = header + "{},post,dizzy\n{},comment,sick\n".format(*refs)
+    assert [post.text for post in read(table, columns={"text": "3"})] == ["dizzy", "sick"]
+
+
+def test_a_note_beside_a_workbooks_table_costs_no_post(read):
+    book = openpyxl.Workbook()
+    for row in (["id", "text"], [1, "dizzy", None, "check this one"]):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue()) == [Post(id="1", text="dizzy")]
+
+
+def test_no_sheet_with_text_is_left_out_in_silence(read):
+    book, warnings = openpyxl.Workbook(), []
+    for name, rows in {
+        "March": [["id", "Review"], [1, "dizzy"]],
+        "April": [["Ref", "Review"], [1, "sick"]],
+        "Key": [["Column", "Description"], ["Ref", "a number"]],
+    }.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    assert [post.text for post in read(file.getvalue(), warn=warnings.append)] == ["dizzy", "sick"]
+    assert len(warnings) == 1 and "'Key'" in warnings[0]
+
+
+@pytest.mark.parametrize("label", ["Title", "Description:"])
+def test_a_label_and_its_value_above_the_header_are_a_title(read, label):
+    assert [post.text for post in read(f"{label},March survey,\nrating,review,age\n3,dizzy,40\n")] == [
+        "dizzy"
+    ]
+
+
+def test_the_columns_on_offer_are_the_headers(read):
+    with pytest.raises(UserError, match="it has 'rating', 'said';"):
+        read("Survey,,\n,rating,said\n0,3,dizzy\n1,4,sick\n", "survey.csv")
