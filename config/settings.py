@@ -1,9 +1,10 @@
 """Every setting, read from flags, then SIDESTREAM_* variables, then sidestream.toml, then the defaults."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -122,6 +123,12 @@ class Settings(BaseSettings):
     mastodon_stream: Literal["public", "public/local", "public/remote"] = Field(
         "public", description="All that the instance sees, its own accounts' posts, or the others."
     )
+
+    @field_validator("*")
+    @classmethod
+    def _expand_home(cls, value: object) -> object:
+        """No shell expands a `~` in the settings file."""
+        return Path(os.path.expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111
 
     @classmethod
     def settings_customise_sources(

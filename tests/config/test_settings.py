@@ -31,3 +31,9 @@ def test_a_bad_file_is_named_in_one_line(content, message):
 
 def test_the_manual_lists_every_setting():
     assert PAGE.read_text().endswith(table()), "run: python -m tests.config.settings_table"
+
+
+def test_a_path_may_begin_at_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Path("sidestream.toml").write_text('key_file = "~/team.key"')
+    assert load_settings().key_file == tmp_path / "team.key"
