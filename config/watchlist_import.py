@@ -33,7 +33,11 @@ def parse_drug_list(text: str, origin: str, *, custom: bool = False) -> list[tup
         rows = list(_rows(text, origin))
     except csv.Error as error:
         raise UserError(f"{origin} is not a list or a CSV file: {error}") from None
-    header = [re.sub(r"[\s_-]+", " ", cell.lower()) for cell in rows[0][1]] if rows else []
+    # Titles, of one cell each, may stand above a header of several. "Paxil, brand" is no header.
+    wide = next((at for at, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    if rows and set(_headings(rows[wide][1])) & (set(_NAME) - {"generic", "brand"}):
+        rows = rows[wide:]
+    header = _headings(rows[0][1]) if rows else []
     if not set(header) & set(_NAME):
         return [(line, WatchedDrug(cell, custom=custom)) for line, cells in rows for cell in cells if cell]
     drugs = []
@@ -45,13 +49,19 @@ def parse_drug_list(text: str, origin: str, *, custom: bool = False) -> list[tup
     return drugs
 
 
+def _headings(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\s_-]+", " ", cell.lower()) for cell in cells]
+
+
 def _rows(text: str, origin: str) -> Iterator[tuple[int, list[str]]]:
     lines = io.StringIO(text, newline=None).readlines()
     if len(lines) > MAX_ROWS:
         raise UserError(f"{origin} has more than {MAX_ROWS:,} lines; an empty watchlist watches all drugs")
     # Excel may name its separator on a line of its own.
     lines = ["\n" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
-    first = next((line for line in lines if line.strip()), "")
+    separated = [line for line in lines if re.search("[,;\t]", line)]
+    headers = (line for line in separated if set(_headings(re.split(r'"?[,;\t\n] *"?|"', line))) & set(_NAME))
+    first = next(headers, separated[0] if separated else "")
     reader = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
     for row in reader:
         cells = [_BULLET.sub("", " ".join(cell.split())) for cell in row]

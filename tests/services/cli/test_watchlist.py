@@ -79,6 +79,8 @@ def test_a_broken_file_is_not_overwritten(cli, text):
         ("utf-8", "Zoloft, Ozempic"),
         ("utf-8-sig", 'Drug Name,Id,Notes\r\nZoloft,1,"a, b\r\nc"\r\n"Ozempic 0.5 mg",2,\r\n,,\r\n'),
         ("cp1252", "sep=;\nBrand;Generic\nZoloft;\n;sémaglutide\n"),
+        ("utf-8", "Portfolio, March\n\nDrug;Aliases\nZoloft;\nOzempic;sema, oz\n"),
+        ("utf-8", "Drugs,\nDrug,Aliases\nZoloft,\nOzempic,sema\n"),
         ("utf-16", "drug\taliases\nZoloft\nOzempic\tsema|oz\n"),
     ],
 )
