@@ -1,5 +1,6 @@
 """`sidestream dead-letters`"""
 
+import sys
 from functools import partial
 from typing import Annotated
 
@@ -37,8 +38,9 @@ def list_(limit: Limit = None, raw: Raw = False, db: Db = None, json: Json = Fal
     from ..store import open_store
     from ..store.letters import list_letters
 
+    most = min(limit, sys.maxsize) if limit else None if json else _SHOWN_TO_PEOPLE
     with open_store(load_settings(db=db), create=False) as store, store.read() as connection:
-        letters = list_letters(connection, limit or (None if json else _SHOWN_TO_PEOPLE), raw=raw)
+        letters = list_letters(connection, most, raw=raw)
         if json:
             for letter in letters:
                 print_json(letter)

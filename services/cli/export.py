@@ -8,10 +8,12 @@ from typing import Annotated, Literal
 import typer
 
 from ...config import UserError
+from ._sources import stored_source
 from .app import Db, app
 
 _Format = Literal["csv", "xlsx", "jsonl", "labelled"]
 _BY_SUFFIX: dict[str, _Format] = {".csv": "csv", ".xlsx": "xlsx"}
+_OTHER_TABLES = {".xls", ".xlsm", ".ods", ".tsv", ".parquet"}
 _DAY = ["%Y-%m-%d"]
 
 
@@ -46,7 +48,11 @@ def export(
     from ..store import open_store
     from ..store.database import key_path
 
-    format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
+    output = None if output == Path("-") else output
+    suffix = output.suffix.lower() if output else ""
+    if format is None and suffix in _OTHER_TABLES:
+        raise UserError(f"cannot write a {suffix} file; end --output in .csv, .xlsx or .jsonl")
+    format = format or _BY_SUFFIX.get(suffix, "jsonl")
     if format == "xlsx" and output is None and sys.stdout.isatty():
         raise UserError("a workbook cannot be shown in a terminal; give --output FILE")
     where = Filter(
@@ -61,6 +67,7 @@ def export(
         dataset=dataset,
     )
     with open_store(load_settings(db=db), create=False) as store:
+        where = where.model_copy(update={"source": stored_source(store, where.source)})
         pieces = exports.export(store, format, where.resolved(Names(store)), bom=output is not None)
         if output is None:
             sys.stdout.buffer.writelines(pieces)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...config import UserError
+from ._sources import stored_source
 from .app import Db, Json, app
 from .output import print_json, printable, warn
 
@@ -30,6 +31,7 @@ def forget(
     if (author is None) == (post is None):
         raise UserError("give either --author or --post")
     with open_store(load_settings(db=db), create=False) as store:
+        source = stored_source(store, source)
         if author is not None:
             target = forgetting.find_author(store, author, source)
         else:
@@ -47,7 +49,12 @@ def forget(
     else:
         print(f"Erased for good. Posts: {erased.posts:,}. Dead letters: {erased.dead_letters:,}.")
     if author and not erased.posts:
-        warn("No stored post had that author. On Bluesky give the DID, and on X the numeric id.")
+        warn(
+            "No stored post had that author. Letter case counts. On Bluesky give the DID, on X the "
+            "numeric id, and on Reddit the name without u/."
+        )
+    elif post and source and not (erased.posts or erased.dead_letters):
+        warn(f"No stored post from {source} had that id. If one arrives, it will be kept out.")
     if not erased.scrubbed:
         # An erased post's id may be all that led to its key.
         again = f"`sidestream forget --post {target.post_keys[0]}`" if target.post_keys else "this again"

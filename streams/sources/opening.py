@@ -71,7 +71,6 @@ def _start(since: str, now: datetime) -> datetime:
     ago = _AGO.fullmatch(since.strip().lower())
     start = now - int(ago[1]) * _UNITS[ago[2]] if ago else platform_time(since)
     if start is None or start >= now:
-        raise UserError(
-            f"--since {since!r} is not in the past; give a date such as 2026-03-01, or an age such as 30d"
-        )
+        fault = "is not in the past" if start else "cannot be read"
+        raise UserError(f"--since {since!r} {fault}; give a date such as 2026-03-01, or an age such as 30d")
     return start

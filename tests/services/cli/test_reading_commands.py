@@ -77,3 +77,37 @@ def test_withheld_digests_expire_and_the_days_totals_stay(store):
     assert [len(set(column)) for column in zip(*after, strict=True)] == [3, 2, 1, 1]
     assert before.isdisjoint(value for row in after for value in row) and after[0][3].hour == 0
     assert {row[0] for row in after} == {key for (key,) in rows(store, tables.posts, "key")}
+
+
+TWEET = b'{"id_str": "1149825924029980675", "text": "a seizure on Zoloft", "user": {"id_str": "9"}}'
+
+
+@pytest.mark.parametrize("source", ["x", "X", "Twitter"])
+def test_a_source_is_found_however_it_is_typed(cli, source):
+    cli("replay", "-", stdin=TWEET)
+    assert [row["source"] for row in cli("export", "--source", source).records] == ["x"]
+    assert "No stored post from x" in cli("forget", "--post", "5", "--source", source, "--yes").err
+    assert cli("forget", "--author", "9", "--source", source, "--yes", "--json").records[0]["posts"] == 1
+
+
+def test_export_writes_no_file_that_belies_its_name(cli):
+    cli("replay", "-", stdin=TWEET)
+    assert len(cli("export", "--output", "-").records) == 1
+    assert cli("export", "--output", "listing.xls").code == 2
+    assert not Path("-").exists() and not Path("listing.xls").exists()
+
+
+def test_any_limit_lists_the_dead_letters(cli):
+    cli("replay", "-", stdin=TWEET + b"\n{")
+    assert len(cli("dead-letters", "--limit", "9" * 20, "--json").records) == 1
+
+
+@pytest.mark.parametrize(
+    ("since", "fault"), [("3 months", "cannot be read"), ("2999-01-01", "not in the past")]
+)
+def test_since_says_what_is_wrong_with_it(cli, monkeypatch, since, fault):
+    Path("watchlist.toml").write_text('[[drug]]\nname = "sertraline"')
+    with jetstream(401) as server:
+        monkeypatch.setenv("SIDESTREAM_BLUESKY_URL", server.url)
+        monkeypatch.setenv("SIDESTREAM_BLUESKY_SEARCH_URL", server.url.replace("ws", "http", 1))
+        assert fault in cli("run", "--since", since).err
