@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNFOLDED_WIDTH = 200
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -39,13 +40,18 @@ def print_table(title: str | None, columns: Sequence[str], rows: Iterable[Sequen
     from rich.table import Table
 
     rows = list(rows)
-    table = Table(title=title and printable(title), title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(
+        title=title and printable(title), title_justify="left", box=box.SIMPLE_HEAD, collapse_padding=True
+    )
     for index, column in enumerate(columns):
         numeric = any(isinstance(row[index], int | float) for row in rows)
         table.add_column(column, justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*map(_cell, row))
-    console().print(table)
+    output = console()
+    if not output.is_terminal:  # in a file or a pipe, a name that is folded cannot be searched for
+        output.width = _UNFOLDED_WIDTH
+    output.print(table)
 
 
 def _cell(value: object) -> str:
