@@ -26,6 +26,9 @@ _TOPIC = _words("""
     sedated seizure seizures sleepy ssri ssris stent steroid steroids supplement supplements symptom
     symptoms tablet tablets taper tapered tapering titrate titrated titrating vial vials vomit vomited
     vomiting withdrawal withdrawals withdrawl mania manic psychosis shaky thirst thirsty tremor tremors
+    anaphylaxis bladder bloods bloodwork bowel bruises chemo clinic congested cough gums heartburn
+    hives hospital indigestion itching jab kidney kidneys liver numb nurse pee peeing pimples poop pooping
+    psych puke puked puking queasy sneezing sore stomach surgery sweats swollen thyroid tingling
 """)
 _TOPIC_PHRASES = re.compile(
     r"\b(?:side [ae]ffect|(?:blood|birth) (?:pressure|sugar|thinner|control|clot)|weight (?:loss|gain)"
@@ -47,8 +50,16 @@ _USUAL = re.compile(
     r"|(?:feel|feeling|felt|gained|lost|got|get) (?:\w+ ){1,3}on"
     r"|(?:started|starting|stopped|stopping|quit|quitting)|(?:came|come|coming|went|got) off(?: of)?"
     r"|switch(?:ed|ing)? (?:to|from)) _"
-    r"|_ (?:(?:is |has |was )?(?:makes?|made|making|gives?|gave|giving|given|knock(?:s|ed)) me"
+    r"|_ (?:(?:is |has |was )?(?:makes?|made|making|gives?|gave|giving|given|knock(?:s|ed)) (?:me|my)"
     r"|patch|patches|shots?|pens?|cream|gel|kick(?:s|ed|ing) in)\b"
+)
+
+
+# Things that are no medicines are also written of like this, so it counts only beside talk of medicine.
+_LOOSE = re.compile(
+    r"\b(?:on|from|since|because of|thanks to|due to|tried|allergic to)(?: my| the)? _"
+    r"|_ (?:\w+ )?(?:gave|gives|made|makes|caus(?:e|es|ed|ing)|help(?:s|ed|ing)|works|worked|got|has|had)"
+    r" (?:me|my|him|his|her)\b"
 )
 
 
@@ -59,7 +70,7 @@ def has_context(needs: Needs, words: Sequence[str], first: int, last: int, *, dr
     if _FIRM.search(phrase):
         return True
     usual = bool(_USUAL.search(phrase))
-    if needs == Needs.PHRASE and not usual:
+    if needs == Needs.PHRASE and not (usual or _LOOSE.search(phrase)):
         return False
     if needs == Needs.TOPIC and usual:
         return True

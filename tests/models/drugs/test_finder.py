@@ -71,6 +71,9 @@ def test_a_mention_keeps_its_place_and_brand(finder):
         ("sema gives me nausea", "sema", "semaglutide"),
         ("I was prescribed iron", "iron", "iron"),
         ("been on lithium for years", "lithium", "lithium"),
+        ("lithium wrecked both kidneys", "lithium", "lithium"),
+        ("so constipated from the iron", "iron", "iron"),
+        ("woke up angry after sevoflurane", "sevoflurane", "sevoflurane"),
     ],
 )
 def test_finds(finder, text, written, generic):
@@ -92,6 +95,7 @@ def test_finds(finder, text, written, generic):
         "the lithium battery gave me a headache",
         "insulin resistance and my pills",
         "I iron shirts, doctor",
+        "a parcel from Yasmin",
         "https://example.org/zoloft www.xanax.example buy-viagra.com/now",
         "@zoloft @my_xanax_life u/ozempic prozac@example.org",
     ],
