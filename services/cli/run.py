@@ -10,6 +10,7 @@ from ._service import WORKER_METRICS_PORT, serve_metrics
 from .alerts import print_open_alerts
 from .app import Db, Device, Json, Models, Profile, app
 from .output import warn
+from .worker import MetricsPort
 
 if TYPE_CHECKING:
     from ...streams.messages import Batch
@@ -27,6 +28,7 @@ _REPORT_EVERY_S = 60
 def run(
     source: SourceName = "bluesky",
     since: Since = None,
+    metrics_port: MetricsPort = None,
     db: Db = None,
     profile: Profile = None,
     device: Device = None,
@@ -43,7 +45,7 @@ def run(
     from ..store.retention import RetentionJob
     from .replay import print_run
 
-    settings = load_settings(db=db, profile=profile, device=device, models=models)
+    settings = load_settings(db=db, profile=profile, device=device, models=models, metrics_port=metrics_port)
     started = report_at = time.monotonic()
 
     def report(batch: "Batch", *, final: bool) -> None:
