@@ -119,7 +119,8 @@ def checked_url(url: str | None, setting: str, schemes: tuple[str, str] = ("http
     url = url if "://" in url else f"{schemes[0]}://{url}"
     try:
         parts = urlsplit(url)
-        usable = parts.scheme in schemes and parts.hostname and parts.port != 0 and url.isprintable()
+        host = (parts.hostname or "").encode("idna")  # as the socket will, which fails on "a..b"
+        usable = parts.scheme in schemes and host and parts.port != 0 and url.isprintable()
     except ValueError:
         usable = False
     if not usable or " " in url:

@@ -17,7 +17,10 @@ STEADY_AFTER = timedelta(minutes=1)
 """A connection that lasts this long resets the back-off. One that closes at once must not."""
 RECOVERED_WITHIN = timedelta(minutes=1)
 """A source that resumes this near to its cursor has missed nothing."""
+HELD_UP_AFTER = timedelta(minutes=1)
+"""Heartbeats come several times in this. A longer pause that ends no connection was in our own reading."""
 NOT_RUNNING = "the collector was not running"
+HELD_UP = "the collector was held up, as by a database or broker that was away"
 
 _LONGEST_WAIT = 320
 _RATE_LIMITED_WAIT = 60
@@ -97,9 +100,12 @@ class _Progress:
         self.alive_at = now
         # Events that are sent again, or wrongly dated, never move the cursor.
         if at <= now + CLOCK_SKEW and (cursor.reached is None or at > cursor.reached):
-            cursor.reached = at
+            previous, cursor.reached = cursor.reached, at
             if self._gap_from:
                 yield from self._close_gap(self._gap_from, at)
+            elif previous and at - previous > HELD_UP_AFTER and not self._source.resumes:
+                # The service drops a slow reader, which first gets its buffered messages as if they were new.
+                yield self._gap(previous, at, HELD_UP)
         if self._saved_at is None or abs(now - self._saved_at) >= POSITION_EVERY:
             yield from self.position()
 

@@ -47,7 +47,11 @@ class Mastodon:
 
     def _streaming_url(self, client: httpx.Client) -> str:
         """Large instances stream from another host. The token never follows them to a plainer scheme."""
-        instance = parse(client.get(f"{self._url}/api/v2/instance").text)
+        response = client.get(f"{self._url}/api/v2/instance")
+        # Falling back to this host in an outage would get a redirect, which looks like a wrong address.
+        if response.is_server_error or response.status_code == 429:
+            raise refused("Mastodon", response.status_code, response.headers, _REMEDY)
+        instance = parse(response.text)
         named = (string(instance, "configuration", "urls", "streaming") or "").rstrip("/")
         scheme, _, host = named.partition("://")
         scheme = "https" if scheme in ("wss", "https") else urlsplit(self._url).scheme

@@ -1,4 +1,6 @@
 import json
+import socket
+import threading
 from datetime import timedelta
 from pathlib import Path
 
@@ -172,6 +174,27 @@ def test_mastodon_finds_its_streaming_host_and_outlasts_faults():
     assert "read:statuses" in run.error
 
 
+def test_an_instance_that_is_away_at_the_start_is_not_a_wrong_address():
+    with http_service([":thump\n"], routes={}) as stream:
+        answers = [(200, {"configuration": {"urls": {"streaming": stream.url}}})] * 2 + [(503, {})]
+        with http_service(301, routes={"instance": lambda *_: answers.pop()}) as instance:
+            run = Run("mastodon", mastodon_url=instance.url, mastodon_token="secret")
+    assert (run.gaps[0].reason, len(stream.queries), instance.queries) == ("HTTP 503", 2, [])
+
+
+def test_time_spent_waiting_for_the_database_is_a_gap_where_a_source_cannot_resume():
+    later, times, gaps = NOON + timedelta(hours=5), [NOON], []
+    with http_service([":thump\n"] * 3, routes={"instance": lambda *_: (404, {})}) as server:
+        settings = Settings(mastodon_url=server.url, mastodon_token="secret")
+        for event in open_source("mastodon", settings, None, threading.Event(), clock=lambda: times[-1]):
+            times.append(later)  # the first write takes this long
+            if isinstance(event, Gap):
+                gaps.append((event.started_at, event.ended_at))
+                if "closed" in event.reason:
+                    break
+    assert gaps == [(NOON, later), (later, later)]
+
+
 @pytest.mark.parametrize(
     ("name", "settings", "message"),
     [
@@ -180,8 +203,17 @@ def test_mastodon_finds_its_streaming_host_and_outlasts_faults():
         ("x", {"x_token": "a\nb"}, "SIDESTREAM_X_TOKEN"),
         ("x", {"x_token": "secret"}, "needs a watchlist"),
         ("mastodon", {}, "SIDESTREAM_MASTODON_URL"),
+        ("bluesky", {"bluesky_url": "ws://127.0..1"}, "SIDESTREAM_BLUESKY_URL"),
     ],
 )
 def test_unusable_settings_are_refused_before_connecting(name, settings, message):
     with pytest.raises(UserError, match=message):
         open_source(name, Settings(x_url="http://127.0.0.1", **settings), None, stop=None)
+
+
+def test_run_takes_the_metrics_port_that_its_warning_asks_for(cli, monkeypatch):
+    with jetstream() as server, socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setenv("SIDESTREAM_BLUESKY_URL", server.url)
+        port = taken.getsockname()[1]
+        result = cli("run", "bluesky", "--metrics-port", port)
+    assert result.code == 2 and f"cannot serve metrics on 127.0.0.1:{port}" in result.err
