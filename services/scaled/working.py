@@ -57,6 +57,9 @@ def run_worker(settings: Settings, route: Route, stop: threading.Event) -> None:
     if not route.stores:
         work(settings, route, None, stop)
         return
+    if "db" not in settings.model_fields_set:
+        # It would take its share of the posts into a new SQLite file, and commit them.
+        raise UserError("set SIDESTREAM_DB to the workers' database; `make up` writes it to .local/env")
     store = wait_out(partial(open_store, settings), stop)
     sink = wait_out(partial(WorkerSink, store), stop)
     REGISTRY.register(AlertCollector(store))

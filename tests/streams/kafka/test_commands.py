@@ -170,6 +170,22 @@ def test_what_is_unreachable_or_unset_is_named(cli, archive, monkeypatch):
     assert "cannot use postgresql://" in both and "cannot reach Kafka" in both and "secret" not in both
 
 
+def test_status_does_not_print_a_password_in_the_brokers(store, cli, monkeypatch):
+    monkeypatch.setenv("SIDESTREAM_KAFKA", "ada:secret@127.0.0.1")
+    result = cli("status", "--json", "--db", store.settings.db)
+    assert (result.code, result.records[0]["kafka"]["brokers"]) == (2, None)
+    assert "secret" not in result.out + result.err
+
+
+def test_a_sink_never_falls_back_to_the_default_database():
+    command = [sys.executable, "-m", "sidestream.services.cli", "worker", "--metrics-port", "0"]
+    variables = os.environ | {"SIDESTREAM_KAFKA": f"127.0.0.1:{free_port()}"}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "set SIDESTREAM_DB" in done.stderr
+    assert not Path("sidestream.db").exists()
+
+
 def test_restoring_and_rewinding_recovers_what_came_after_the_backup(database, workers, cli, postgres):
     assert cli("backup", "saved").code == 0
     worker = workers.start()
