@@ -27,7 +27,7 @@ OUTAGES = Counter("sidestream_outage_retries_total", "Attempts that found the da
 SOURCE_LAST_EVENT = Gauge(
     "sidestream_source_last_event_timestamp_seconds", "A live source's last sign of life.", ["source"]
 )
-SOURCE_GAPS = Counter("sidestream_source_gaps_total", "Times that a source's posts were missed.", ["source"])
+SOURCE_GAPS = Counter("sidestream_source_gaps_total", "Failed attempts to read a source.", ["source"])
 KAFKA_LAG = Gauge(
     "sidestream_kafka_lag_messages", "Messages that a topic's workers have yet to do.", ["topic"]
 )

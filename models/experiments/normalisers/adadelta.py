@@ -5,6 +5,7 @@ from torch import Tensor
 
 DECAY = 0.95
 EPSILON = 1e-6
+_BLOCK = 2**17
 
 
 class Adadelta:
@@ -18,8 +19,11 @@ class Adadelta:
         self._step = 0
 
     def step(self, gradient: Tensor) -> None:
-        """Update the whole tensor."""
-        self._weights.sub_(_update(gradient, self._gradients, self._updates))
+        """Update the whole tensor, in blocks that stay in the processor's cache."""
+        rows = max(1, _BLOCK // gradient[0].numel())
+        tensors = (self._weights, gradient, self._gradients, self._updates)
+        for weights, *rest in zip(*(tensor.split(rows) for tensor in tensors), strict=True):
+            weights.sub_(_update(*rest))
 
     def step_rows(self, rows: Tensor, gradient: Tensor) -> None:
         """Update distinct `rows`; all others have a zero gradient. Do not mix with `step`.
