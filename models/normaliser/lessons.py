@@ -4,7 +4,8 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..corpora.brat import read_cadec
@@ -66,15 +67,31 @@ class Syllabus:
 
     def corpora(self, extra: Sequence[Path]) -> tuple[list[Phrase], list[LabelledPost]]:
         """Phrases that people wrote, and the tweets kept apart to calibrate confidence."""
-        tweets = read_smm4h(self.data / "smm4h" / "train")
         forum = [post for split in ("train", "validation") for post in read_cadec(self.data / "cadec", split)]
         others = [post for path in extra for post in read_labelled(path)]
         phrases = [
-            *self._phrases(self._spans(post for post in tweets if not is_for_tuning(post)), 3.0),
-            *self._phrases(self._spans(others), 2.0),
+            *self._coded,
+            *self._phrases(self._spans(others), 1.2),
             *self._phrases(self._spans(forum), 0.8),
         ]
-        return phrases, [post for post in tweets if is_for_tuning(post)]
+        return phrases, [post for post in self._tweets if is_for_tuning(post)]
+
+    def deferring(self, phrases: Sequence[Phrase]) -> list[Phrase]:
+        """The same phrases. One that SMM4H's coders coded otherwise is never drawn: they set the custom."""
+        pairs = {(phrase.text, phrase.concept) for phrase in self._coded}
+        texts = {text for text, _ in pairs}
+        return [
+            replace(p, share=0.0) if p.text in texts and (p.text, p.concept) not in pairs else p
+            for p in phrases
+        ]
+
+    @cached_property
+    def _tweets(self) -> list[LabelledPost]:
+        return read_smm4h(self.data / "smm4h" / "train")
+
+    @cached_property
+    def _coded(self) -> list[Phrase]:
+        return self._phrases(self._spans(post for post in self._tweets if not is_for_tuning(post)), 4.0)
 
     def fragments(self, count: int, rng: random.Random) -> list[str]:
         """Runs of a few words from unlabelled posts, on which the CNN imitates its teacher."""

@@ -43,7 +43,7 @@ def train_normaliser(data: Path, output: Path, run: Run, extra: Sequence[Path] =
     student, fragments, targets = learn_vocabulary(syllabus, pieces, run)
     written, tuning = syllabus.corpora(extra)
     vocabulary = syllabus.vocabulary()
-    phrases = [*written, *vocabulary]
+    phrases = [*written, *syllabus.deferring(vocabulary)]
     targets = torch.cat([student.teacher_vectors([phrase.text for phrase in written]), targets])
     checks = [
         (post.text[gold.start : gold.end], gold.acceptable) for post in tuning for gold in post.reported

@@ -21,6 +21,7 @@ from .windows import ANY_DRUG, Windower
 
 CONV_WIDTH, DILATIONS = 160, (1, 2, 4, 8, 1)
 _POSTS_FOR_OWN_VECTOR = 40
+_READ_AT_ONCE = 10_000
 _FORGET_DRUG = 0.5  # how often a drug loses its own vector, so that unseen drugs read as well
 
 # How often a window is drawn in an epoch: with a report, with other mentions only, and with none.
@@ -89,13 +90,9 @@ class Course:
 
     def teach_small(self, teacher: TaggerNetwork, epochs: int = 12) -> TaggerNetwork:
         lessons = self.labelled + self.unlabelled
-        report(f"small-tagger: reading {len(lessons):,} windows with the teacher")
-        answers = remembered(
-            self.run.checkpoint("answers", self._identity, [lesson.window.ids for lesson in self.unlabelled]),
-            lambda: torch.cat(self.read(teacher, lessons)),
-        )
-        for lesson, answer in zip(lessons, answers.split(list(map(_length, lessons))), strict=True):
-            lesson.teacher = answer
+        for at in range(0, len(lessons), _READ_AT_ONCE):
+            report(f"small-tagger: the teacher has read {at:,} of {len(lessons):,} windows")
+            self._ask(teacher, lessons[at : at + _READ_AT_ONCE])
         usual = [0.0 if lesson.source == "contrasts" else _small_share(lesson) for lesson in lessons]
         torch.manual_seed(self.run.seed)
         encoder = ConvEncoder(CONV_WIDTH, DILATIONS)
@@ -107,7 +104,21 @@ class Course:
 
         rounds = [(usual, epochs, 1.0), ([share or 2.0 for share in usual], 4, 0.6)]
         self._teach("small-tagger", network, lessons, loss, _small_rate, 1536, rounds)
+        # Reports are far commoner in the rest of the material than in a stream, so it ends on real tweets.
+        last = [
+            share * (2.5 if "smm4h" in lesson.source else 0.35) if share else 0.7
+            for lesson, share in zip(lessons, usual, strict=True)
+        ]
+        self._teach("small-tagger-last", network, lessons, loss, _small_rate, 1536, [(last, 3, 0.3)])
         return network
+
+    def _ask(self, teacher: TaggerNetwork, lessons: list[Lesson]) -> None:
+        answers = remembered(
+            self.run.checkpoint("answers", self._identity, [lesson.window.ids for lesson in lessons]),
+            lambda: torch.cat(self.read(teacher, lessons)),
+        )
+        for lesson, answer in zip(lessons, answers.split(list(map(_length, lessons))), strict=True):
+            lesson.teacher = answer
 
     def _teach(
         self,

@@ -30,8 +30,8 @@ class Description(msgspec.Struct):
     """The weight of each feature in choosing a suspect drug."""
     threshold: float = 0.5
     """The score at which a report is as likely as not: training had more reports than a stream has."""
-    doubt: tuple[float, float] = (0.5, 0.92)
-    """By default, a window is read again when the CNN's best score in it is in this range."""
+    doubt: tuple[float, float] = (0.4, 0.85)
+    """By default, a window is read again when the CNN scores one of its mentions in this range."""
 
 
 class Tagger:
@@ -76,7 +76,7 @@ class Tagger:
         if self._settings.profile == "accurate":
             return bool(mentions)
         low, high = self.description.doubt
-        return bool(mentions) and low <= max(mention.score for mention in mentions) <= high
+        return any(low <= mention.score <= high for mention in mentions)
 
     def _engine(self, shape: Shape, weights: Weights) -> Engine:
         if self._device == "cpu":

@@ -55,6 +55,7 @@ def describe(material: Material, drugs: list[str], output: Path, run: Run, extra
         **counts | {"invented": len(read_invented())},
         seed=run.seed,
         unlabelled=len(material.unlabelled),
+        variations=len(material.variations),
         tuning=len(material.tuning),
         threshold=description.threshold,
     )
@@ -63,7 +64,7 @@ def describe(material: Material, drugs: list[str], output: Path, run: Run, extra
 def best_threshold(
     tagger: Tagger, normaliser: Normaliser, posts: Sequence[LabelledPost], finder: DrugFinder
 ) -> float:
-    """The score that gives the best span F1, averaged with its neighbours' because the posts are few."""
+    """The score with the best F1 of spans and posts, averaged with its neighbours' as the posts are few."""
     texts = [post.text for post in posts]
     found = tagger.read(texts, [finder.find(text) for text in texts])
     spans = [
@@ -83,6 +84,14 @@ def best_threshold(
         ]
     )
     golds = sum(len(post.reported) for post in posts)
+    owners = np.repeat(np.arange(len(posts)), list(map(len, found)))
+    positive = {number for number, post in enumerate(posts) if post.reported}
+
+    def merit(step: float) -> float:
+        kept = scores >= step
+        chosen = set(owners[kept].tolist())
+        of_posts = len(chosen & positive) / max(1, len(chosen) + len(positive))
+        return float(of_posts + right[kept].sum() / max(1, kept.sum() + golds))
+
     steps = np.arange(0.2, 0.91, 0.05)
-    f1 = [2 * right[scores >= step].sum() / max(1, (scores >= step).sum() + golds) for step in steps]
-    return round(float(steps[2:-2][np.convolve(f1, np.ones(5), "valid").argmax()]), 2)
+    return round(float(steps[1:-1][np.convolve(list(map(merit, steps)), np.ones(3), "valid").argmax()]), 2)

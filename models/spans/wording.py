@@ -24,17 +24,20 @@ _NEW_THOUGHT = r"(?:but|because|cause|cuz|since|until|till|though|so|and|now|jus
 _WORD = rf"(?: (?!{_NEW_THOUGHT}\b)[\w#@'’-]+)"
 _DENIED_CAUSE = re.compile(
     rf"(?:{_NOT}(?: \w+)? (?:mak(?:e|es|ing)|made|giv(?:e|es|en|ing)|gave|caus(?:e|es|ed|ing)){_WORD}{{0,7}}"
+    rf"|{_NOT} (?:responsible|to blame) for{_WORD}{{0,2}}|\bno (?:trace|sign|hint)s?{_WORD}? of{_WORD}{{0,2}}"
     rf"|\bnot(?! (?:only|to|even|able|much|enough|good|fun|worth|sure)\b){_WORD}{{1,2}}) #?$",
     re.I,
 )
 _DENIED_AFTER = re.compile(
     rf" (?:(?:is|are|was|were|did|has|have) )?{_NOT} (?:been )?"
-    r"(?:happen\w*|occur\w*|came|showed up|an? (?:problem|issue)|one of)\b|\? (?:none|nope|not at all)\b",
+    r"(?:happen\w*|occur\w*|came|showed up|an? (?:problem|issue)|one of"
+    r"|(?:an? )?(?:\w+ )?side[ -]?effects?)\b|\? (?:none|nope|not at all)\b",
     re.I,
 )
 _SUPPOSITION = re.compile(
     rf"\b(?:(?:might|may|maybe|perhaps|possibly|possible that|whether|(?:wonder(?:ing)?|not sure) if)"
-    rf"{_WORD}{{0,4}}|probably{_WORD}{{0,2}}|(?<!i )could(?! (?:not|barely|hardly)){_BRIDGE}) #?$",
+    rf"{_WORD}{{0,4}}|probably{_WORD}{{0,2}}|risk(?:s|ing)?{_WORD}{{0,3}}"
+    rf"|(?<!i )could(?! (?:not|barely|hardly)){_BRIDGE}) #?$",
     re.I,
 )
 _UNABLE = re.compile(
