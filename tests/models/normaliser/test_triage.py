@@ -58,6 +58,8 @@ def test_a_likely_serious_runner_up_is_enough(judge):
         ("[threw up] all night. Ended up in the ER", True),
         ("hospitalised with [dehydration]", True),
         ("[threw up] but didn't go to the hospital", False),
+        ("[threw up] until I moved to the ER version", False),
+        ("[threw up], so she switched me to ER", False),
         ("[threw up], should I go to the ER?", False),
     ],
 )
