@@ -13,7 +13,7 @@ StageLoader = Callable[[], Mapping[str, Stage]]
 """Loads the stages, in order. It must pickle, because each worker process calls it."""
 
 
-class Failure(Struct):
+class Failure(Struct, tag="failure"):
     """A document on which a stage fails even when it is alone."""
 
     document: Document

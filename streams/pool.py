@@ -12,6 +12,8 @@ from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
+from msgspec import json
+
 from ..config import UserError
 from ..config.garbage import collect_garbage_seldom
 from ..models import Document
@@ -68,17 +70,17 @@ class StagePool:
         # Spawned, because a fork would copy open connections and other threads' locks.
         context = multiprocessing.get_context("spawn")
         executor = ProcessPoolExecutor(self._workers, context, _start_worker, (self._load,))
-        running: deque[tuple[T, Future[Processed]]] = deque()
+        running: deque[tuple[T, Future[bytes]]] = deque()
 
         def oldest() -> tuple[T, Processed]:
             label, future = running.popleft()
-            processed = future.result()
+            processed = json.decode(future.result(), type=Processed)
             metrics.record_stages(processed.seconds)
             return label, processed
 
         try:
             for label, documents in jobs:
-                running.append((label, _submit(executor, documents)))
+                running.append((label, _submit(executor, json.encode(documents))))
                 if len(running) > BATCHES_AHEAD_PER_WORKER * self._workers:
                     yield oldest()
             while running:
@@ -89,7 +91,7 @@ class StagePool:
             executor.shutdown(cancel_futures=True)
 
 
-def _submit(executor: ProcessPoolExecutor, documents: list[Document]) -> Future[Processed]:
+def _submit(executor: ProcessPoolExecutor, documents: bytes) -> Future[bytes]:
     # A submission may start a worker, which inherits this mask. Ctrl-C reaches the whole process
     # group, and only the parent is to act on it.
     if not hasattr(signal, "pthread_sigmask"):
@@ -120,5 +122,6 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work(documents: list[Document]) -> Processed:
-    return _worker_pool.process(documents)
+def _work(documents: bytes) -> bytes:
+    """Batches travel as JSON, which is several times quicker than pickling the records."""
+    return json.encode(_worker_pool.process(json.decode(documents, type=list[Document])))

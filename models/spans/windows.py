@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain, compress
 
 from ..networks.pieces import WORD, Pieces
 from ..records import DrugMention
@@ -58,9 +59,8 @@ class Windower:
         of_word = self._pieces.of_word
         while True:
             line_end = text.find("\n", start, end)
-            for match in WORD.finditer(text, start, end if line_end < 0 else line_end):
-                if ids := of_word(match[0]):
-                    words.append((match.start(), match.end(), ids, NO_DRUG))
+            matches = WORD.finditer(text, start, end if line_end < 0 else line_end)
+            words += [(m.start(), m.end(), ids, NO_DRUG) for m in matches if (ids := of_word(m[0]))]
             if line_end < 0:
                 return
             # Titles and list items end in a line break where prose has a full stop.
@@ -94,14 +94,10 @@ class Windower:
         return sentence or clause or end
 
     def _window(self, words: list[_Word]) -> Window:
-        window = Window([self._pieces.first], [], [], [], [])
-        for start, end, ids, _ in words:
-            window.firsts.append(len(window.ids))
-            window.starts.append(start)
-            window.ends.append(end)
-            window.ids += ids
-        window.ids.append(self._pieces.last)
-        window.drugs = [NO_DRUG] * len(window.ids)
-        for first, word in zip(window.firsts, words, strict=True):
-            window.drugs[first] = word[3]
-        return window
+        starts, ends, pieces, named = zip(*words, strict=True)
+        ids = [self._pieces.first, *chain.from_iterable(pieces), self._pieces.last]
+        firsts = list(accumulate(map(len, pieces[:-1]), initial=1))
+        drugs = [NO_DRUG] * len(ids)
+        for first, drug in compress(zip(firsts, named, strict=True), named):
+            drugs[first] = drug
+        return Window(ids, drugs, firsts, list(starts), list(ends))
