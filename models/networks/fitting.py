@@ -50,7 +50,9 @@ def half_precision(device: str) -> Iterator[None]:
     if device == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:  # older releases of PyTorch cannot say
-        native = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+        native = hasattr(torch.cpu, "get_capabilities") and bool(
+            torch.cpu.get_capabilities().get("avx512_bf16")
+        )
     # The fused attention's backward pass is slow in bfloat16, and the windows are too short to need it.
     with torch.autocast(device, torch.bfloat16, enabled=native), sdpa_kernel(SDPBackend.MATH):
         yield

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -107,27 +109,12 @@ class _Stream:
         for group, members in groups.items():
             for member in members:
                 holding[member].append(group)
-        cells: dict[tuple[Any, ...], tuple[set[str], dict[str, Report], set[str]]]
-        cells = defaultdict(lambda: (set(), {}, set()))
+        counts: _Counts = {}
         for conditions in self._posts_within(findings):
-            for drug, concept, name, serious, counted, sure, *rest in self._connection.execute(
-                query.where(*conditions)
-            ):
-                if not counted:
-                    continue
-                report, names[concept] = Report(*rest), name
-                for each_drug in {drug, ALL_DRUGS}:
-                    for each_concept in (concept, *holding.get(concept, ())):
-                        keys, reports, grave = cells[report.day or UNDATED, each_drug, each_concept]
-                        keys.add(report.post_key)
-                        if sure:
-                            reports[report.post_key] = report
-                        if serious:
-                            grave.add(report.post_key)
-        counts: _Counts = {
-            key: (len(keys), count_people(list(reports.values())), len(grave))
-            for key, (keys, reports, grave) in cells.items()
-        }
+            # A day at a time, so that a backlog of many days takes no more memory than one.
+            streamed = query.where(*conditions).order_by(found.day).execution_options(yield_per=2000)
+            for _, rows in groupby(self._connection.execute(streamed), attrgetter("day")):
+                counts |= _count_reports(rows, holding, names)
         return counts, names
 
     def replace(self, daily: Table, new: _Counts, totals: Table, names: Mapping[str, str]) -> None:
@@ -158,6 +145,30 @@ class _Stream:
         shrunk = (key for key, difference in differences.items() if difference[0] < 0)
         emptied = [dict(zip(keys[1:], key, strict=True), dataset=dataset) for key in shrunk]
         _delete(connection, totals, emptied, totals.c.posts <= 0)
+
+
+def _count_reports(
+    rows: Iterable[Sequence[Any]], holding: Mapping[str, list[str]], names: dict[str, str]
+) -> _Counts:
+    """Posts, people and serious posts for each series. The concepts' names are added to `names`."""
+    cells: dict[tuple[Any, ...], tuple[set[str], dict[str, Report], set[str]]]
+    cells = defaultdict(lambda: (set(), {}, set()))
+    for drug, concept, name, serious, counted, sure, *rest in rows:
+        if not counted:
+            continue
+        report, names[concept] = Report(*rest), name
+        for each_drug in {drug, ALL_DRUGS}:
+            for each_concept in (concept, *holding.get(concept, ())):
+                keys, reports, grave = cells[report.day or UNDATED, each_drug, each_concept]
+                keys.add(report.post_key)
+                if sure:
+                    reports[report.post_key] = report
+                if serious:
+                    grave.add(report.post_key)
+    return {
+        key: (len(keys), count_people(list(reports.values())), len(grave))
+        for key, (keys, reports, grave) in cells.items()
+    }
 
 
 def _add(
