@@ -25,11 +25,13 @@ _COMPLAINT = re.compile(
 )
 _UNREAL = re.compile(
     r"\b(?:no|not|never|without|if|should|whether|almost|nearly|might|may|could|would|avoid"
-    r"|work(?:s|ing)?|switch\w*|\w+n['’]t)\b"
+    r"|work(?:s|ing)?|\w+n['’]t)\b"
     r"(?:\W+\w+){0,4}\W*$",
     re.I,
 )
-_NOT_A_FORM = r"(?! (?:version|form|formula\w*|tablets?|pills?|dose)\b)"  # "ER" is also extended release
+_EXTENDED_RELEASE = re.compile(  # "ER" that is no emergency room
+    r"\bswitch\w*(?: \w+)? to (?:the )?ER\b|\bER (?:version|form|formula\w*|tablets?|pills?|dose)\b", re.I
+)
 # Nobody reports their own death.
 _OWN_DEATH = re.compile(
     r"\b(?:i|im|me|my|myself)\b(?:\W+(?:m|am|ve|have|was|just|literally|almost|nearly|so|is|to))*\W*$", re.I
@@ -57,7 +59,7 @@ class Triage:
         phrases = (
             r"\W+(?:(?:the|an?)\W+)?".join(map(re.escape, p.split())) for p in events.admission_phrases
         )
-        self._admission = re.compile(rf"\b(?:{'|'.join(phrases) or '(?!)'})\b{_NOT_A_FORM}", re.I)
+        self._admission = re.compile(rf"\b(?:{'|'.join(phrases) or '(?!)'})\b", re.I)
         self._death = concepts.find("Death")
         self.version = version_of(repr((events, effects)).encode())
 
@@ -92,7 +94,7 @@ class Triage:
         )
         if reaction.concept_id in self.serious or not self.serious.isdisjoint(likely):
             return True
-        around = _around(text, reaction, sentences_after=1)
+        around = _EXTENDED_RELEASE.sub("", _around(text, reaction, sentences_after=1))
         return any(not _UNREAL.search(around, 0, match.start()) for match in self._admission.finditer(around))
 
 

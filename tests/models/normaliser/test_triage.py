@@ -60,6 +60,7 @@ def test_a_likely_serious_runner_up_is_enough(judge):
         ("[threw up] but didn't go to the hospital", False),
         ("[threw up] until I moved to the ER version", False),
         ("[threw up], so she switched me to ER", False),
+        ("switched meds and was hospitalised for [throwing up]", True),
         ("[threw up], should I go to the ER?", False),
     ],
 )
