@@ -6,10 +6,10 @@ from ..config.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .database import Database
+    from .errors import Conflict
+    from .listings.filters import Filter
+    from .listings.posts import StoredPost
     from .review.changes import Decision
-    from .review.errors import Conflict
-    from .review.filters import Filter
-    from .review.posts import StoredPost
     from .signals.alerts import Alert
 else:
     __getattr__ = lazy_exports(
@@ -17,9 +17,9 @@ else:
         {
             ".database": ["Database"],
             ".review.changes": ["Decision"],
-            ".review.errors": ["Conflict"],
-            ".review.filters": ["Filter"],
-            ".review.posts": ["StoredPost"],
+            ".errors": ["Conflict"],
+            ".listings.filters": ["Filter"],
+            ".listings.posts": ["StoredPost"],
             ".signals.alerts": ["Alert"],
         },
     )

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Self
 
 from ..config import load_settings
+from .erasure import forgetting
 from .exports import Format, export
-from .review import alerts, audit, decisions, figures, forgetting, queue
+from .figures import reports
+from .listings import queue
+from .listings.filters import Filter
+from .listings.posts import StoredPost
+from .review import alerts, audit, decisions
 from .review.changes import Decision
-from .review.filters import Filter
-from .review.names import Names
-from .review.posts import StoredPost
 from .signals.alerts import IS_OPEN, Alert, read_alerts
 from .signals.job import detect
 from .store import open_store
 from .summaries import Summary, summarise
+from .vocabulary.names import Names
 
 
 class Database:
@@ -52,7 +55,7 @@ class Database:
         with self._store.read() as connection:
             return [item.post for item in alerts.read_evidence(connection, alert, limit=limit).items]
 
-    def reaction(self, concept: str, drug: str | None = None, *, days: int = 90) -> figures.PairReport:
+    def reaction(self, concept: str, drug: str | None = None, *, days: int = 90) -> reports.PairReport:
         """A reaction's totals, trend and disproportionality, with one drug or with all.
 
         >>> database.reaction("Dizziness", "Zoloft").total.people
@@ -60,7 +63,7 @@ class Database:
         detect(self._store)
         drug = self._names.generic(drug) if drug else None
         with self._store.read() as connection:
-            return figures.read_pair(connection, self._names, drug, concept, days=days)
+            return reports.read_pair(connection, self._names, drug, concept, days=days)
 
     def posts(self, where: Filter | None = None, *, search: str | None = None) -> Iterator[StoredPost]:
         """Every post with a reaction that fits, in the review queue's order.

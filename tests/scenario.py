@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from sidestream.models import Candidate, Document, DrugMention, Post, Reaction
 from sidestream.services.signals.job import detect
 from sidestream.services.store import StoreSink
-from sidestream.services.store.labels import replace_labels
+from sidestream.services.vocabulary.labels.status import replace_labels
 from sidestream.streams.events import Gap, Position
 from sidestream.streams.messages import Batch
 

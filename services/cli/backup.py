@@ -20,7 +20,8 @@ def backup(
 ) -> None:
     """Copy the database, its pseudonym key and its erasures. Writers may keep running."""
     from ...config import load_settings
-    from ..store import backups, open_store
+    from ..erasure import backups
+    from ..store import open_store
 
     with open_store(load_settings(db=db), create=False) as store:
         erasures = (backups.update_erasures if erasures_only else backups.back_up)(store, folder)
@@ -45,7 +46,7 @@ def restore(
 ) -> None:
     """Restore a backup and its key into an empty database, and erase again what was erased since."""
     from ...config import load_settings
-    from ..store import backups
+    from ..erasure import backups
 
     settings = load_settings(db=db)
     waiting = 0

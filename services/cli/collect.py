@@ -2,13 +2,12 @@
 
 import logging
 import time
-from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
 from ._service import COLLECTOR_METRICS_PORT, serve_metrics, start_log
+from ._totals import print_sent
 from .app import Db, Json, app
-from .output import print_json, print_table
 from .run import Since, SourceName
 from .worker import MetricsPort
 
@@ -51,14 +50,3 @@ def collect(
     wait_out(producer.publisher.connect, producer.stop)
     send(producer, events, live=True)
     print_sent(producer.totals, time.monotonic() - started, json=json)
-
-
-def print_sent(totals: Counter[str], seconds: float, *, json: bool) -> None:
-    from ...streams.kafka.producer import FATES
-
-    counts = {"read": totals.total()} | {fate: totals[fate] for fate in FATES}
-    if json:
-        print_json({**counts, "seconds": round(seconds, 2)})
-    else:
-        title = f"{totals.total():,} records in {seconds:.1f} s"
-        print_table(title, [name.replace("_", "-") for name in counts], [list(counts.values())])

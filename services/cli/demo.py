@@ -89,8 +89,8 @@ def _replay_sample(store: "Store") -> "Totals":
 def _print_findings(store: "Store", totals: "Totals", seconds: float, *, json: bool) -> None:
     from ...streams.messages import OUTCOMES
     from ..demo.examples import read_examples
+    from ..figures.totals import top_pairs
     from ..signals.alerts import IS_OPEN, read_alerts
-    from ..signals.totals import top_pairs
     from ..store.erasure import DEMO
     from ..store.reports import stream
 

@@ -24,7 +24,7 @@ def evaluate_phrases(
     from ...models.evaluation.archives import read_gold
     from ...models.evaluation.phrases import score_phrases
     from ...models.normaliser import Normaliser
-    from ...models.normaliser.lessons import Syllabus
+    from ...models.normaliser.training.phrases import Syllabus
 
     syllabus = Syllabus(data_folder(data))
     seen = {phrase.text for phrase in [*syllabus.vocabulary(), *syllabus.corpora(extra or [])[0]]}

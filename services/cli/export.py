@@ -43,10 +43,10 @@ def export(
     """Write a row for each reported reaction and suspect drug."""
     from ...config import load_settings
     from .. import exports
-    from ..review.filters import Filter
-    from ..review.names import Names
+    from ..listings.filters import Filter
     from ..store import open_store
     from ..store.database import key_path
+    from ..vocabulary.names import Names
 
     output = None if output == Path("-") else output
     suffix = output.suffix.lower() if output else ""

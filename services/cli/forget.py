@@ -24,7 +24,7 @@ def forget(
 ) -> None:
     """Erase an author's posts, or one post, for good. A later replay does not bring them back."""
     from ...config import load_settings
-    from ..review import forgetting
+    from ..erasure import forgetting
     from ..review.audit import local_actor
     from ..store import open_store
 

@@ -11,15 +11,15 @@ import typer
 
 from ...config import UserError
 from ._archives import BadRecordLog, Workers, progress_bar, reads_archives
+from ._totals import print_run, print_sent
 from .alerts import print_open_alerts
 from .app import Db, Device, Json, Models, Profile, app
-from .output import print_json, print_table, warn
+from .output import warn
 
 if TYPE_CHECKING:
     from ...models import Document
     from ...streams.archives import ArchiveOptions
-    from ...streams.messages import Batch, Totals
-    from ..store import Store
+    from ...streams.messages import Batch
 
 
 @app.command()
@@ -79,7 +79,6 @@ def replay(
     started = time.monotonic()
     if kafka:
         from ..scaled.sending import open_producer, send
-        from .collect import print_sent
 
         producer = open_producer(settings, dataset, hooks=[take_notes])
         producer.publisher.connect()  # a wrong address is an error at the start, and an outage later
@@ -116,21 +115,3 @@ def _check_dataset(name: str) -> None:
         raise UserError(f"the dataset {DEMO!r} is the bundled sample's; choose another name")
     if len(name) > MAX_NAME_CHARACTERS or not name.isprintable():
         raise UserError(f"--dataset must be at most {MAX_NAME_CHARACTERS} printable characters")
-
-
-def print_run(store: "Store", totals: "Totals", dataset: str, seconds: float, *, json: bool) -> None:
-    """Print how a run's inputs ended, and the dataset's commonest pairs."""
-    from ...streams.messages import OUTCOMES
-    from ..store.reports import top_pairs
-
-    with store.read() as connection:
-        pairs = top_pairs(connection, dataset)
-    counts = {"read": totals.total()} | {str(outcome): totals[outcome] for outcome in OUTCOMES}
-    if json:
-        print_json({**counts, "seconds": round(seconds, 2), "top_pairs": pairs})
-        return
-    title = f"{totals.total():,} records in {seconds:.1f} s"
-    print_table(title, [name.replace("_", "-") for name in counts], [list(counts.values())])
-    if pairs:
-        rows = [(pair["drug"], pair["concept"], pair["posts"]) for pair in pairs]
-        print_table("Most reported so far", ["drug", "reaction", "posts"], rows)

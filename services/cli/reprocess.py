@@ -23,7 +23,7 @@ def reprocess(
 ) -> None:
     """Run stored posts through the current models. Reviewers' decisions are kept."""
     from ...config import load_settings
-    from ..review import reprocessing
+    from .. import reprocessing
     from ..review.audit import local_actor
     from ..store import open_store
 

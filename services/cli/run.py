@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ._service import WORKER_METRICS_PORT, serve_metrics
+from ._totals import print_run
 from .alerts import print_open_alerts
 from .app import Db, Device, Json, Models, Profile, app
 from .output import warn
@@ -43,7 +44,6 @@ def run(
     from ..signals.monitor import Monitor
     from ..store import open_store
     from ..store.retention import RetentionJob
-    from .replay import print_run
 
     settings = load_settings(db=db, profile=profile, device=device, models=models, metrics_port=metrics_port)
     started = report_at = time.monotonic()

@@ -44,9 +44,9 @@ def import_labels(
     from ...config.watchlist import load_watchlist
     from ...models.drugs import DrugFinder
     from ...models.normaliser import Concepts
-    from ..signals.label_files import SIDER, SIDER_DATE, LabelReader, download_sider
     from ..store import open_store
-    from ..store.labels import replace_labels
+    from ..vocabulary.labels.files import SIDER, SIDER_DATE, LabelReader, download_sider
+    from ..vocabulary.labels.status import replace_labels
 
     settings = load_settings(db=db, models=models)
     source = source and _checked(source)
@@ -94,7 +94,7 @@ def add(
     from ...config.vocabulary import Entry, load_vocabulary, save_vocabulary
     from ...models.bundle import model_folder
     from ...models.normaliser import Concepts
-    from ..store.labels import GROUP_PREFIX
+    from ..vocabulary.labels.status import GROUP_PREFIX
 
     settings = load_settings(models=models)
     if concept_id.startswith(GROUP_PREFIX):
@@ -119,7 +119,7 @@ def remove(
     from ...config import load_settings
     from ...config.vocabulary import load_vocabulary, save_vocabulary
     from ..store import open_store
-    from ..store.labels import remove_labels
+    from ..vocabulary.labels.status import remove_labels
 
     settings = load_settings(db=db)
     if labels:
@@ -179,7 +179,7 @@ def status(db: Db = None, models: Models = None, json: Json = False) -> None:
     from ...config.vocabulary import load_vocabulary
     from ...models.normaliser import Concepts
     from ..store import Store, open_store
-    from ..store.labels import read_label_sources
+    from ..vocabulary.labels.status import read_label_sources
 
     settings = load_settings(db=db, models=models)
     concepts, entries = Concepts.load(settings), load_vocabulary(settings.vocabulary)

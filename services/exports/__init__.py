@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterator
 from typing import Literal
 
-from ..review.filters import Filter
+from ..listings.filters import Filter
 from ..store import Store
 from . import labelled, listing, spreadsheets
 

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, select
 
 from ...models.corpora.labelled import Gold, LabelledPost
 from ...models.records import STATUSES, Status
-from ..review.filters import Filter
-from ..review.posts import Mention, StoredPost, read_posts
+from ..listings.filters import Filter
+from ..listings.posts import Mention, StoredPost, read_posts
 from ..store.tables import decisions, findings
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Select, and_
 
-from ..review.filters import Filter
+from ..listings.filters import Filter
 from ..store.engines import chunks
 from ..store.reports import line_listing, stream
 from ..store.tables import case_details, decisions, findings

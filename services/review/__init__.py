@@ -1,1 +1,1 @@
-"""What reviewers see and decide: posts, the queue, decisions, the audit trail, reprocessing and erasure."""
+"""What reviewers decide, and the audit trail."""

@@ -8,6 +8,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, Select, func, insert, literal, select
 
 from ...config import UserError
+from ..errors import Conflict, NotFound
+from ..figures.reports import Page, read_measures
+from ..listings.posts import StoredPost, read_posts
 from ..signals import alerts as signals
 from ..signals.alerts import Alert, Kind
 from ..signals.disproportionality import Disproportionality
@@ -16,9 +19,6 @@ from ..store import Store
 from ..store.tables import alert_posts, alerts, dossier_posts, dossiers, model_sets, posts
 from . import audit
 from .changes import AlertDecision
-from .errors import Conflict, NotFound
-from .figures import Page, read_measures
-from .posts import StoredPost, read_posts
 
 State = Literal["open", "acknowledged", "escalated", "dismissed", "withdrawn", "all"]
 

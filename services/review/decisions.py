@@ -8,16 +8,16 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, delete, insert, select
 
 from ...config import UserError
+from ..errors import Conflict
+from ..listings.posts import Mention, StoredPost, read_post
 from ..store import Store
 from ..store.days import Day, mark_changed
 from ..store.documents import load_documents, rewrite_results
 from ..store.engines import chunks, lock_posts, upsert
 from ..store.tables import case_details, decisions, muted_authors, posts
+from ..vocabulary.names import Names
 from . import audit
 from .changes import CaseDetails, Change, Decision, Muting
-from .errors import Conflict
-from .names import Names
-from .posts import Mention, StoredPost, read_post
 
 _AUDITED = ("start", "end", "status", "review", "reason", "concept_id", "concept", "drugs", "serious")
 

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select, update
 
 from ..store.engines import chunks
 from ..store.erasure import DEMO
-from ..store.labels import LabelStatus, read_labels
 from ..store.tables import alert_posts, alerts, posts
+from ..vocabulary.labels.status import LabelStatus, read_labels
 
 Kind = Literal["spike", "serious"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

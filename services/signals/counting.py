@@ -22,7 +22,6 @@ from sqlalchemy import (
 
 from ..store.days import UNDATED
 from ..store.engines import upsert
-from ..store.labels import GROUP_PREFIX
 from ..store.tables import (
     daily_counts,
     daily_models,
@@ -34,6 +33,7 @@ from ..store.tables import (
     posts,
     unjudged_days,
 )
+from ..vocabulary.labels.status import GROUP_PREFIX
 from .copies import Report, count_people
 from .series import ALL_DRUGS, Groups
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
 from ..store.engines import chunks
-from ..store.labels import GROUP_PREFIX
 from ..store.tables import pair_totals
+from ..vocabulary.labels.status import GROUP_PREFIX
 from .series import ALL_DRUGS
 
 LEAST_REPORTS = 3

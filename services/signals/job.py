@@ -15,9 +15,9 @@ from ..store.days import Day, clear_changed, mark_changed, read_changed
 from ..store.engines import chunks, lock_posts, upsert
 from ..store.erasure import DEMO
 from ..store.tables import changed_days, daily_volumes, properties, unjudged_days
+from ..vocabulary.groups import RULES_PROPERTY, load_groups, stored_rules
 from .counting import recount
 from .detector import Rules
-from .groups import RULES_PROPERTY, load_groups, stored_rules
 from .series import ALL_DRUGS
 from .serious import update_serious
 from .spikes import Spikes

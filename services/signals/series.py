@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
-from ..store.labels import GROUP_PREFIX
+from ..vocabulary.labels.status import GROUP_PREFIX
 
 ALL_DRUGS = ""
 

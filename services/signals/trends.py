@@ -9,9 +9,9 @@ from sqlalchemy import Connection, func, select
 from ...streams.events import Gap
 from ..store.days import UNDATED
 from ..store.tables import daily_counts, daily_volumes, drug_totals, rises
+from ..vocabulary.groups import stored_groups
 from .baseline import Baselines, expected_people
 from .coverage import Change, read_changes, read_gaps
-from .groups import stored_groups
 from .history import load_history, read_rises
 from .series import ALL_DRUGS, LOOKBACK_DAYS, Series, to_date
 

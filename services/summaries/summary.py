@@ -9,7 +9,7 @@ from ...config.glossary import Gloss, load_glossary
 from ...config.safety import load_serious
 from ...config.watchlist import load_watchlist
 from ..store import Store
-from ..store.labels import read_labels
+from ..vocabulary.labels.status import read_labels
 from . import wording
 from .counts import Scope, count_effects, count_posters, has_dataset, has_posts
 

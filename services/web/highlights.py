@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...models import DrugMention, Reaction
-from ..review.posts import Mention
+from ..listings.posts import Mention
 
 
 class Piece(NamedTuple):

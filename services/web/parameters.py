@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from ...streams.screening import repair_text
-from ..review.filters import Filter
+from ..listings.filters import Filter
 
 Text = Annotated[str, AfterValidator(repair_text)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]

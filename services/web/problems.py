@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from ...config import UserError
 from ...streams.screening import repair_text
 from ...streams.sink import Unavailable
-from ..review.errors import Conflict, Gone, NotFound
+from ..errors import Conflict, Gone, NotFound
 from ..store.database import Refused
 from .rendering import link, render_problem
 

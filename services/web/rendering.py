@@ -13,11 +13,11 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sqlalchemy import Connection
 
+from ..listings.posts import StoredPost
 from ..review.audit import Entry
 from ..review.changes import REASONS
-from ..review.posts import StoredPost
 from ..store.erasure import has_demo_posts
-from ..store.labels import Label, Pair, read_labels
+from ..vocabulary.labels.status import Label, Pair, read_labels
 from . import charts, highlights
 
 FOLDER = Path(__file__).parent

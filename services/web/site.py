@@ -13,11 +13,11 @@ from ...models import Post
 from ...models.normaliser.normaliser import Coding, Normaliser
 from ...streams.annotator import Annotation, Annotator
 from ...streams.pipeline import StageLoader
+from ..figures.kept import Kept
 from ..review.audit import local_actor
-from ..review.kept import Kept
-from ..review.names import Names
 from ..store import Store
 from ..summaries import Summary, summarise
+from ..vocabulary.names import Names
 from . import accounts
 from .accounts import User
 from .guard import host_name, is_loopback

@@ -9,10 +9,10 @@ from random import Random
 
 from sqlalchemy import insert, text
 
-from sidestream.services.review.names import Names
 from sidestream.services.signals.job import adopt_rules, detect, load_rules
 from sidestream.services.store import tables
-from sidestream.services.store.labels import replace_labels
+from sidestream.services.vocabulary.labels.status import replace_labels
+from sidestream.services.vocabulary.names import Names
 
 _SLOTS = 2000
 _YEAR_S = 364 * 86400  # inside the retention period

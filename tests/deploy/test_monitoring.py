@@ -20,7 +20,7 @@ from deploy.grafana.files import FOLDER, RULES, generated
 from deploy.local import free_port
 from sidestream.config import load_settings
 from sidestream.services.store import Store, migrations
-from sidestream.services.store.labels import replace_labels
+from sidestream.services.vocabulary.labels.status import replace_labels
 from sidestream.streams import metrics
 from sidestream.streams.events import Position
 from tests.fakes import post

@@ -7,9 +7,9 @@ from pathlib import Path
 from ...bundle import model_folder
 from ...networks.fitting import Run
 from ...networks.pieces import load_pieces
-from ...normaliser.lessons import Syllabus, weighted
-from ...normaliser.student import Student
-from ...normaliser.training import learn_vocabulary
+from ...normaliser.training.build import learn_vocabulary
+from ...normaliser.training.fitting import Student
+from ...normaliser.training.phrases import Syllabus, weighted
 from .datasets import Task
 
 _PHRASES_SEEN = 24_000  # a fold trains for about this many phrases, however large it is

@@ -1,9 +1,9 @@
 """Alerts and their dossiers."""
 
+from ...figures.reports import Page
 from ...review import alerts
 from ...review.alerts import AlertReport, Dossier, Evidence, Reviewed, State
 from ...review.changes import AlertDecision
-from ...review.figures import Page
 from ...signals.alerts import Alert, Kind
 from ..accounts import User
 from ..parameters import Limit, Offset, Serial, Text

@@ -2,8 +2,8 @@
 
 from fastapi import Depends
 
-from ...review import figures
-from ...review.figures import DrugReport, DrugTotal, Overview, Page, PairReport, PairTotal
+from ...figures import reports
+from ...figures.reports import DrugReport, DrugTotal, Overview, Page, PairReport, PairTotal
 from ...summaries import Summary
 from ..parameters import Day, Days, Limit, Offset, Text
 from ..site import Shared, Viewer, signed_in
@@ -17,7 +17,7 @@ routes = Routes(tags=["Counts"], dependencies=[Depends(signed_in)])
 def overview(site: Shared, user: Viewer) -> Overview:
     """Open alerts, the top drugs and reactions, and the state of the sources."""
     with site.store.read() as connection:
-        found = figures.read_overview(connection)
+        found = reports.read_overview(connection)
     for_user(user, *found.spikes, *found.serious)
     return found
 
@@ -28,7 +28,7 @@ def list_drugs(
 ) -> Page[DrugTotal]:
     """Drugs, by how many posts name them."""
     with site.store.read() as connection:
-        return figures.list_drugs(connection, dataset, offset, limit)
+        return reports.list_drugs(connection, dataset, offset, limit)
 
 
 @routes.json("GET", "/drugs/{drug:name}")
@@ -38,7 +38,7 @@ def get_drug(
     """A drug's volume by day, its commonest reactions and its open alerts."""
     drug = site.names.generic(drug)
     with site.store.read() as connection:
-        report = figures.read_drug(connection, drug, dataset, days)
+        report = reports.read_drug(connection, drug, dataset, days)
     for_user(user, *report.alerts)
     return report
 
@@ -50,7 +50,7 @@ def list_reactions(
     """Reactions, by how many people report them. With a drug, each has its label status, PRR, ROR and IC."""
     drug = site.names.generic(drug) if drug else None
     with site.store.read() as connection:
-        return figures.list_reactions(connection, drug, dataset, offset, limit)
+        return reports.list_reactions(connection, drug, dataset, offset, limit)
 
 
 @routes.json("GET", "/reactions/{concept:name}")
@@ -65,7 +65,7 @@ def get_reaction(
     """A reaction's trend against what was expected, with one drug or with all."""
     drug = site.names.generic(drug) if drug else None
     with site.store.read() as connection:
-        report = figures.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
+        report = reports.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
     for_user(user, *report.alerts)
     return report
 

@@ -8,11 +8,12 @@ from fastapi.responses import StreamingResponse
 from msgspec import Struct
 
 from ...exports import Format, export
-from ...review import audit, decisions, queue
+from ...listings import queue
+from ...listings.filters import Filter
+from ...listings.posts import StoredPost, read_post
+from ...listings.queue import PostPage, Sample
+from ...review import audit, decisions
 from ...review.changes import CaseDetails, Decision, Muting
-from ...review.filters import Filter
-from ...review.posts import StoredPost, read_post
-from ...review.queue import PostPage, Sample
 from ..parameters import Limit, PostQuery, Serial, Text
 from ..site import Reviewer, Shared, reviewing
 from .routing import Routes

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
+from ...figures.reports import Page
 from ...review import alerts, audit
-from ...review.figures import Page
 from ...signals.alerts import Kind
 from ..parameters import Offset, Serial, Text
 from ..rendering import labels_of, render

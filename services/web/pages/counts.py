@@ -7,9 +7,11 @@ from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection
 
 from ....config import UserError
-from ...review import alerts, figures, queue
-from ...review.filters import Filter
-from ...review.posts import StoredPost
+from ...figures import reports
+from ...listings import queue
+from ...listings.filters import Filter
+from ...listings.posts import StoredPost
+from ...review import alerts
 from ..accounts import User
 from ..parameters import Day, Days, Offset, Text
 from ..rendering import labels_of, link, render
@@ -24,7 +26,7 @@ _QUEUE_COUNTED_TO = 500
 @routes.get("/")
 def overview(request: Request, site: Shared) -> Response:
     with site.store.read() as connection:
-        found = figures.read_overview(connection)
+        found = reports.read_overview(connection)
         recent = {
             alert.id: alerts.recent_counts(connection, alert) for alert in [*found.spikes, *found.serious]
         }
@@ -49,14 +51,14 @@ def find(request: Request, site: Shared, q: Annotated[Text, Query(max_length=200
 @routes.get("/drugs")
 def drugs(request: Request, site: Shared, offset: Offset = 0) -> Response:
     with site.store.read() as connection:
-        page = figures.list_drugs(connection, offset=offset)
+        page = reports.list_drugs(connection, offset=offset)
     return render(request, "drugs", page=page)
 
 
 @routes.get("/reactions")
 def reactions(request: Request, site: Shared, offset: Offset = 0) -> Response:
     with site.store.read() as connection:
-        page = figures.list_reactions(connection, offset=offset)
+        page = reports.list_reactions(connection, offset=offset)
     return render(request, "reactions", page=page)
 
 
@@ -72,9 +74,9 @@ def drug(
 ) -> Response:
     name = site.names.generic(name)
     with site.store.read() as connection:
-        report = figures.read_drug(connection, name, dataset, days, offset)
+        report = reports.read_drug(connection, name, dataset, days, offset)
         posts = _first_posts(connection, user, Filter(drug=name), dataset)
-        labels, datasets = labels_of(connection, posts), figures.list_datasets(connection)
+        labels, datasets = labels_of(connection, posts), reports.list_datasets(connection)
     return render(
         request,
         "drug",
@@ -99,11 +101,11 @@ def reaction(
 ) -> Response:
     drug = site.names.generic(drug) if drug else None
     with site.store.read() as connection:
-        report = figures.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
+        report = reports.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
         concept_id = report.total.concept_id
         posts = _first_posts(connection, user, Filter(drug=drug, concept=concept_id), dataset)
-        suspects = [] if drug else figures.list_suspects(connection, concept_id, dataset, 10)
-        labels, datasets = labels_of(connection, posts), figures.list_datasets(connection)
+        suspects = [] if drug else reports.list_suspects(connection, concept_id, dataset, 10)
+        labels, datasets = labels_of(connection, posts), reports.list_datasets(connection)
     return render(
         request,
         "reaction",

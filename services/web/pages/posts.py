@@ -6,9 +6,10 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from ....config import UserError
 from ....streams.sink import Unavailable
-from ...review import audit, queue
-from ...review.filters import Filter
-from ...review.posts import read_post
+from ...listings import queue
+from ...listings.filters import Filter
+from ...listings.posts import read_post
+from ...review import audit
 from ..api import posts as api
 from ..parameters import PostQuery, Serial, Text
 from ..rendering import labels_of, render

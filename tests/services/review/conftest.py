@@ -1,9 +1,9 @@
 import pytest
 
+from sidestream.services.listings.posts import read_post
 from sidestream.services.review import decisions
 from sidestream.services.review.changes import Decision
-from sidestream.services.review.names import Names
-from sidestream.services.review.posts import read_post
+from sidestream.services.vocabulary.names import Names
 
 
 class Desk:

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sidestream.config import UserError
+from sidestream.services.errors import Conflict
+from sidestream.services.reprocessing import reprocess
 from sidestream.services.review import audit, decisions
 from sidestream.services.review.changes import CaseDetails, Muting
-from sidestream.services.review.errors import Conflict
-from sidestream.services.review.reprocessing import reprocess
 from sidestream.services.signals.job import detect
 from sidestream.services.store.erasure import expire_posts
 from sidestream.services.store.tables import drug_totals, findings, pair_totals

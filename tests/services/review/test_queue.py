@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from sidestream.config import UserError
-from sidestream.services.review import queue
-from sidestream.services.review.filters import Filter
-from sidestream.services.review.names import Names
+from sidestream.services.listings import queue
+from sidestream.services.listings.filters import Filter
+from sidestream.services.vocabulary.names import Names
 from tests.fakes import NOON, ingest, post
 from tests.scenario import import_labels
 

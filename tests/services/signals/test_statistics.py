@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from sidestream.services.figures.totals import top_concepts, top_drugs, top_pairs
 from sidestream.services.signals.copies import Report, count_people
 from sidestream.services.signals.disproportionality import measure, read_disproportionality
 from sidestream.services.signals.significance import Comparison, strength
-from sidestream.services.signals.totals import top_concepts, top_drugs, top_pairs
 from tests.benchmarks import signal_simulation as simulation
 from tests.services.signals.scenes import CONCEPTS, Scene
 

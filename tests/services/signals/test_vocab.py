@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import literal, select
 
-from sidestream.services.store.labels import Label, label_status, read_labels, replace_labels
+from sidestream.services.vocabulary.labels.status import Label, label_status, read_labels, replace_labels
 from tests.services.signals.scenes import CONCEPTS, Scene, listening
 
 RASH, NAUSEA, HYPERTENSION = CONCEPTS["Rash"], CONCEPTS["Nausea"], "C0020538"

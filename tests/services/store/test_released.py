@@ -7,9 +7,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import MetaData, create_engine, func, select
 
-from sidestream.services.review import alerts, audit, forgetting
-from sidestream.services.review.errors import Gone
-from sidestream.services.review.posts import read_post
+from sidestream.services.erasure import forgetting
+from sidestream.services.errors import Gone
+from sidestream.services.listings.posts import read_post
+from sidestream.services.review import alerts, audit
 from sidestream.services.signals.alerts import read_alerts
 from sidestream.services.signals.job import detect
 from sidestream.services.store import Store, StoreSink, letters, migrations, open_store, reports, tables

@@ -5,9 +5,9 @@ from sqlalchemy import update
 
 from sidestream.config import Settings, UserError
 from sidestream.services.store import open_store
-from sidestream.services.store.labels import replace_labels
 from sidestream.services.store.tables import findings
 from sidestream.services.summaries import glossary_coverage, summarise, wording
+from sidestream.services.vocabulary.labels.status import replace_labels
 from tests.fakes import NOON, ingest, post
 
 

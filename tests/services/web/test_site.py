@@ -1,8 +1,8 @@
 import re
 from datetime import UTC, datetime
 
-from sidestream.services.review import forgetting
-from sidestream.services.review.kept import Kept
+from sidestream.services.erasure import forgetting
+from sidestream.services.figures.kept import Kept
 from sidestream.services.signals.job import detect
 from sidestream.services.web import highlights
 from sidestream.services.web.rendering import link

@@ -13,14 +13,15 @@ from pathlib import Path
 from unittest.mock import patch
 
 from sidestream.config import Settings
-from sidestream.services.review import alerts, decisions, forgetting
+from sidestream.services.erasure import forgetting
+from sidestream.services.listings.posts import read_post
+from sidestream.services.review import alerts, decisions
 from sidestream.services.review.changes import AlertDecision, CaseDetails, Decision, Muting
-from sidestream.services.review.names import Names
-from sidestream.services.review.posts import read_post
 from sidestream.services.signals.counting import recount
-from sidestream.services.signals.groups import stored_rules
 from sidestream.services.signals.job import detect
 from sidestream.services.store import StoreSink, migrations, open_store, tables
+from sidestream.services.vocabulary.groups import stored_rules
+from sidestream.services.vocabulary.names import Names
 from sidestream.services.web import accounts
 from sidestream.streams.events import Gap, Position
 from sidestream.streams.messages import Batch, set_aside

@@ -9,10 +9,10 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from ...config import UserError
-from ...config.files import decode_text, read_csv
-from ...models.drugs import DrugFinder
-from ...models.normaliser import Concepts
+from ....config import UserError
+from ....config.files import decode_text, read_csv
+from ....models.drugs import DrugFinder
+from ....models.normaliser import Concepts
 
 SIDER = "SIDER 4.1"
 SIDER_DATE = date(2015, 10, 21)

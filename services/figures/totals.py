@@ -4,9 +4,9 @@ from typing import Any
 
 from sqlalchemy import Column, Integer, Label, Select, Table, cast, func, select
 
-from ..store.labels import GROUP_PREFIX, label_status
+from ..signals.series import ALL_DRUGS
 from ..store.tables import drug_totals, pair_totals
-from .series import ALL_DRUGS
+from ..vocabulary.labels.status import GROUP_PREFIX, label_status
 
 
 def top_drugs(dataset: str | None = None) -> Select[*tuple[Any, ...]]:

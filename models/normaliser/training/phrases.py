@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ..corpora.brat import read_cadec
-from ..corpora.invented import read_invented
-from ..corpora.labelled import Barred, LabelledPost, numbered_lines, read_labelled, tab_rows
-from ..corpora.sider import Terms, hpo_synonyms, lexicon_synonyms, read_terms
-from ..corpora.smm4h import is_for_tuning, read_dev_texts, read_smm4h
-from ..corpora.streams import read_unlabelled
+from ...corpora.brat import read_cadec
+from ...corpora.invented import read_invented
+from ...corpora.labelled import Barred, LabelledPost, numbered_lines, read_labelled, tab_rows
+from ...corpora.sider import Terms, hpo_synonyms, lexicon_synonyms, read_terms
+from ...corpora.smm4h import is_for_tuning, read_dev_texts, read_smm4h
+from ...corpora.streams import read_unlabelled
 
-EXAMPLES = Path(__file__).parent / "examples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 _BEFORE = (
     "severe|bad|terrible|constant|mild|some|so|really|extreme|horrible|a bit of|my|the worst|major|awful"

@@ -1,6 +1,6 @@
 """The refusals that the API tells apart."""
 
-from ...config import UserError
+from ..config import UserError
 
 
 class NotFound(UserError):

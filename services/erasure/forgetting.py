@@ -8,11 +8,11 @@ from sqlalchemy import Connection, delete, func, select
 from ...config import UserError
 from ...streams.intake import whole_field
 from ...streams.screening import repair_text
+from ..review import audit
 from ..signals.job import detect
 from ..store import Store
 from ..store.erasure import Erased, erase, read_tombstones
 from ..store.tables import dead_letters, muted_authors, posts
-from . import audit
 
 _PLATFORMS = {"bluesky", "mastodon", "reddit", "x"}
 _DIGEST = re.compile(r"[0-9a-f]{32}")

@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ..bundle import model_folder
-from ..networks.cards import write_card
-from ..networks.fitting import Run
-from ..networks.layers import arrays_of
-from ..networks.pieces import Pieces, load_pieces
-from ..networks.weights import save_description, save_weights
-from .engines import NEAREST
-from .lessons import Syllabus
-from .normaliser import Description
-from .phrases import plain_words
-from .student import Student
+from ...bundle import model_folder
+from ...networks.cards import write_card
+from ...networks.fitting import Run
+from ...networks.layers import arrays_of
+from ...networks.pieces import Pieces, load_pieces
+from ...networks.weights import save_description, save_weights
+from ..engines import NEAREST
+from ..normaliser import Description
+from ..phrases import plain_words
+from .fitting import Student
+from .phrases import Syllabus
 
 _FRAGMENTS = 45_000
 

@@ -7,18 +7,18 @@ from functools import partial
 from msgspec import Struct
 from sqlalchemy import func, select
 
-from ...models import Document, Post
-from ...streams.drug_filter import DrugFilter
-from ...streams.pipeline import StageLoader, load_stages
-from ...streams.pool import StagePool, usable_cores
-from ..signals.job import detect
-from ..store import Store
-from ..store.days import mark_changed
-from ..store.documents import load_documents, rewrite_results
-from ..store.engines import lock_posts
-from ..store.rows import model_set_id
-from ..store.tables import posts
-from . import audit
+from ..models import Document, Post
+from ..streams.drug_filter import DrugFilter
+from ..streams.pipeline import StageLoader, load_stages
+from ..streams.pool import StagePool, usable_cores
+from .review import audit
+from .signals.job import detect
+from .store import Store
+from .store.days import mark_changed
+from .store.documents import load_documents, rewrite_results
+from .store.engines import lock_posts
+from .store.rows import model_set_id
+from .store.tables import posts
 
 
 class Reprocessed(Struct):

@@ -7,17 +7,18 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 from sqlalchemy import Connection, Select, func, select
 
-from ..signals import totals, trends
+from ..errors import NotFound
+from ..signals import trends
 from ..signals.alerts import IS_OPEN, Alert, Kind, count_open, read_alerts
 from ..signals.coverage import read_gaps, warm_up
 from ..signals.disproportionality import Disproportionality, read_disproportionality
-from ..signals.groups import stored_groups
 from ..signals.series import ALL_DRUGS
-from ..store.labels import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
 from ..store.tables import alerts, changed_days, drug_totals, pair_totals, sources
-from .errors import NotFound
+from ..vocabulary.groups import stored_groups
+from ..vocabulary.labels.status import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
+from ..vocabulary.names import Names
+from . import totals
 from .kept import Kept
-from .names import Names
 
 T = TypeVar("T")
 

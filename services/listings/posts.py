@@ -11,11 +11,11 @@ from sqlalchemy import Connection, RowMapping, select
 
 from ...models import Candidate, DrugMention
 from ...models.records import Attribution, Status, Tag
+from ..errors import Gone, NotFound
 from ..store.documents import by_post, muted_among
 from ..store.engines import chunks
 from ..store.erasure import read_tombstones
 from ..store.tables import case_details, decisions, findings, model_sets, posts
-from .errors import Gone, NotFound
 
 ReviewState = Literal["unreviewed", "reopened", "confirmed", "rejected", "muted"]
 

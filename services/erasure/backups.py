@@ -16,12 +16,12 @@ from ...config import Settings, UserError
 from ...config.files import replacing
 from ...streams.identity import load_keys
 from ...streams.messages import Removal
-from . import migrations
-from .database import Store, key_path
-from .days import mark_changed
-from .engines import chunks, lock_posts
-from .erasure import apply_removals
-from .tables import tombstones
+from ..store import migrations
+from ..store.database import Store, key_path
+from ..store.days import mark_changed
+from ..store.engines import chunks, lock_posts
+from ..store.erasure import apply_removals
+from ..store.tables import tombstones
 
 KEY = "sidestream.key"
 ERASURES = "erasures.json"

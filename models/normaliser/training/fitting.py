@@ -9,13 +9,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..networks.fitting import Run, batches_by_length, fit, remembered, report
-from ..networks.layers import masked_mean, pad
-from ..networks.pieces import WIDTH, Pieces
-from ..networks.pretrained import pretrained_encoder
-from .lessons import Phrase, roughen
-from .network import NormaliserNetwork
-from .phrases import PhraseEncoder
+from ...networks.fitting import Run, batches_by_length, fit, remembered, report
+from ...networks.layers import masked_mean, pad
+from ...networks.pieces import WIDTH, Pieces
+from ...networks.pretrained import pretrained_encoder
+from ..network import NormaliserNetwork
+from ..phrases import PhraseEncoder
+from .phrases import Phrase, roughen
 
 SHARPNESS = 20.0
 """Cosines times this are logits."""

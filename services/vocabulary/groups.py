@@ -7,9 +7,9 @@ from sqlalchemy import Connection, select
 
 from ...config import UserError
 from ...config.files import read_toml
-from ..store.labels import GROUP_PREFIX
+from ..signals.series import Groups
 from ..store.tables import properties
-from .series import Groups
+from .labels.status import GROUP_PREFIX
 
 if TYPE_CHECKING:
     from ...config import Settings

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, insert, select
 
-from .engines import chunks
-from .tables import label_drugs, label_effects, label_sources
+from ...store.engines import chunks
+from ...store.tables import label_drugs, label_effects, label_sources
 
 LabelStatus = Literal["labelled", "unlabelled", "unknown"]
 Pair = tuple[str | None, str | None]

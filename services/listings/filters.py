@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, FromClause, case, func
 
 from ...config import UserError
 from ...streams.screening import repair_text
-from ..store.labels import label_status
-from .names import Names
+from ..vocabulary.labels.status import label_status
+from ..vocabulary.names import Names
 
 Conditions = list[ColumnElement[bool]]
 

@@ -12,8 +12,8 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Select, and_, case
 
 from ...config import UserError
 from ...streams.screening import repair_text
-from ..store.labels import read_label_sources
 from ..store.tables import findings, post_drugs, posts
+from ..vocabulary.labels.status import read_label_sources
 from .filters import Conditions, Filter, is_open, is_unlabelled, unindexed
 from .posts import StoredPost, read_posts
 

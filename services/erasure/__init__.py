@@ -1,0 +1,1 @@
+"""Erasing on request, and the backups that must honour it."""

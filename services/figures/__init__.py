@@ -1,0 +1,1 @@
+"""The counts that pages, alerts, summaries and reports share."""

@@ -1,0 +1,1 @@
+"""Finding stored posts, and reading them as a reviewer sees them."""

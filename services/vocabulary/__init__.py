@@ -1,0 +1,1 @@
+"""Concepts, twins, groups, product labels and the names that people type."""
