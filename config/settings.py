@@ -76,6 +76,16 @@ class Settings(BaseSettings):
         "https://sideeffects.embl.de/media/download", description="Where `vocab import` downloads SIDER."
     )
     public_url: str = Field("http://127.0.0.1:8000", description="The page's address, for links in alerts.")
+    recipients: Path = Field(Path("recipients.toml"), description="Who is told of what, by e-mail or chat.")
+
+    # Cases
+    case_sender: str | None = Field(None, description="Your organisation's identifier in E2B(R3) files.")
+    case_receiver: str | None = Field(None, description="The identifier of the database that imports them.")
+    case_country: str | None = Field(
+        None, pattern=r"^[A-Za-z]{2}$", description="The ISO code of the country in which cases are received."
+    )
+    case_serious_days: int = Field(15, ge=1, le=3650, description="Days until a serious case is due.")
+    case_other_days: int = Field(90, ge=1, le=3650, description="Days until any other case is due.")
 
     # Reading posts
     watchlist: Path = Field(Path("watchlist.toml"), description="The watched drugs. No file means all drugs.")
@@ -95,6 +105,9 @@ class Settings(BaseSettings):
     data: Path | None = Field(None, description="The folder of corpora for `train` and `evaluate`.")
     vocabulary: Path = Field(Path("vocabulary.csv"), description="A team's own synonyms and concepts.")
     serious: Path = Field(DEFAULTS / "serious.toml", description="The serious events.")
+    important_events: Path | None = Field(
+        None, description="Further medically important events, such as EMA's IME list, as CSV or a workbook."
+    )
     intended: Path = Field(DEFAULTS / "intended.toml", description="The intended effects of drugs.")
     glossary: Path = Field(DEFAULTS / "glossary.tsv", description="Plain names for patient summaries.")
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..config.exports import lazy_exports
-from .records import Candidate, Document, DrugMention, Post, Reaction
+from .records import Candidate, Detail, Document, DrugMention, Evidence, Post, Reaction
 
 if TYPE_CHECKING:
     from .difficulty import Detector
@@ -18,10 +18,12 @@ else:
 __all__ = [
     "Candidate",
     "Concepts",
+    "Detail",
     "Detector",
     "Document",
     "DrugFinder",
     "DrugMention",
+    "Evidence",
     "Normaliser",
     "Post",
     "Reaction",

@@ -1,0 +1,8 @@
+"""Schema 0003: meddra."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

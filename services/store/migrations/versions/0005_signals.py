@@ -1,0 +1,8 @@
+"""Schema 0005: signals."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

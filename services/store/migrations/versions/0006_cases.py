@@ -1,0 +1,8 @@
+"""Schema 0006: cases."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass
