@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 from ..models import Document
-from .reposts import OwnWordsOnly
 
 if TYPE_CHECKING:
     from ..config import Settings
@@ -29,7 +28,7 @@ def load_stage(name: StageName, settings: "Settings") -> Stage:
     if name == "spans":
         from ..models.spans import SpanStage
 
-        return OwnWordsOnly(SpanStage(settings))
+        return SpanStage(settings)
     if name == "normaliser":
         from ..models.normaliser import NormaliserStage
 

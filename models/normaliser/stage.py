@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from ..bundle import version_of
+from ..judging.judge import judge
+from ..judging.policy import Policy
 from ..records import Document
 from .normaliser import Normaliser
-from .triage import Triage
 
 if TYPE_CHECKING:
     from ...config import Settings
@@ -17,8 +18,8 @@ class NormaliserStage:
     def __init__(self, settings: "Settings") -> None:
         self.normaliser = Normaliser(settings)
         concepts = self.normaliser.concepts
-        self._triage = Triage(settings, concepts)
-        vocabulary = version_of(concepts.version.encode(), self._triage.version.encode())
+        self._policy = Policy(settings, concepts)
+        vocabulary = version_of(concepts.version.encode(), self._policy.version.encode())
         self.versions = {"normaliser": self.normaliser.version, "vocabulary": vocabulary}
 
     def __call__(self, documents: list[Document]) -> list[Document]:
@@ -31,8 +32,6 @@ class NormaliserStage:
                     (best.concept_id, best.concept) if best else (None, None)
                 )
                 reaction.confidence = reaction.candidates[0].confidence
-                self._triage(document.post.text, reaction)
-            # What is neither a report nor any concept was no mention at all.
-            document.reactions = [r for r in document.reactions if r.concept_id or r.status == "reported"]
+            judge(document, self._policy)
             document.versions |= self.versions
         return documents

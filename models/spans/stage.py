@@ -4,20 +4,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ..judging.wording import is_advert, only_says_it_goes_on, overrule
 from ..odds import reweigh
 from ..records import Document, DrugMention, Reaction, Status
 from ..spacing import Spaced
 from .blame import blame
-from .cues import cue_for
 from .decoding import Mention
 from .tagger import Tagger
 from .topics import tags_of
-from .wording import is_advert, only_says_it_goes_on, overrule
 
 if TYPE_CHECKING:
     from ...config import Settings
-
-_OVERRULED_SCORE = 0.8
 
 
 class SpanStage:
@@ -52,18 +49,10 @@ class SpanStage:
         status: Status | None = "reported" if score >= 0.5 else otherwise
         if status is None or only_says_it_goes_on(text[start:end]):
             return None
-        tagged = status
-        status, start = ("not_personal", start) if advert else overrule(text, start, end, tagged)
-        if (status == "reported") != (tagged == "reported"):
-            score = _OVERRULED_SCORE if status == "reported" else min(score, 1 - _OVERRULED_SCORE)
-        reaction = Reaction(
-            text=text[start:end],
-            start=start,
-            end=end,
-            status=status,
-            score=round(score, 3),
-            cue=cue_for(text, start, end, status),
-        )
+        if not advert:  # a lack that is itself the symptom takes in its negation
+            start = overrule(text, start, end, status)[1]
+        reaction = Reaction(text=text[start:end], start=start, end=end, status=status, score=round(score, 3))
+        reaction.cue = text[start : mention.start] or None
         if drugs:
             weights = self.tagger.description.blame
             reaction.drugs, reaction.attribution = blame(text, start, end, drugs, weights)

@@ -8,8 +8,8 @@ from ...config import UserError
 from ...config.glossary import load_glossary
 from ...config.watchlist import load_watchlist
 from ...models.drugs import DrugFinder
+from ...models.judging.policy import Policy
 from ...models.normaliser import Concepts
-from ...models.normaliser.triage import Triage
 from ...streams.screening import repair_text
 from ..store import Store
 from ..store.tables import post_drugs
@@ -32,7 +32,7 @@ class Names:
 
     @cached_property
     def serious(self) -> set[str]:
-        return Triage(self._settings, self.concepts).serious
+        return Policy(self._settings, self.concepts).serious
 
     def generic(self, name: str) -> str:
         """Like `known_generic`, but any name that stored posts have will do: a `drug` field may hold any."""

@@ -1,9 +1,8 @@
 import pytest
 
-from sidestream.models import Document
 from sidestream.streams.language import looks_foreign, reads_foreign
-from sidestream.streams.reposts import OwnWordsOnly, is_repost
-from tests.fakes import FakeSpans, post
+from sidestream.streams.reposts import is_repost
+from tests.fakes import post
 
 SPANISH = "llevo dos semanas con sertralina y tengo mucho sueño"
 
@@ -52,11 +51,3 @@ def test_reposts(text):
 )
 def test_own_words(text):
     assert not is_repost(text)
-
-
-@pytest.mark.parametrize(
-    "text", ["nausea here RT @ada: dizzy", "&gt; I was dizzy\n\nnausea here", "“@ada: dizzy” nausea here"]
-)
-def test_a_quoted_reaction_is_not_the_authors(text):
-    (document,) = OwnWordsOnly(FakeSpans())([Document(post=post(text=text))])
-    assert {r.text: r.status for r in document.reactions} == {"nausea": "reported", "dizzy": "not_personal"}

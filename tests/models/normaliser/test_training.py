@@ -6,9 +6,9 @@ from sidestream.models.corpora.labelled import tab_rows
 from sidestream.models.networks.fitting import Run
 from sidestream.models.normaliser import Normaliser
 from sidestream.models.normaliser.normaliser import Description
-from sidestream.models.normaliser.training.build.build import save
-from sidestream.models.normaliser.training.build.fitting import Student
-from sidestream.models.normaliser.training.build.phrases import EXAMPLES, Phrase
+from sidestream.models.normaliser.training.build import save
+from sidestream.models.normaliser.training.fitting import Student
+from sidestream.models.normaliser.training.phrases import EXAMPLES, Phrase
 
 
 def test_it_overfits_a_tiny_set_and_survives_saving(pieces, tmp_path):

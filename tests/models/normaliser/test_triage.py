@@ -1,8 +1,9 @@
 import pytest
 
 from sidestream.config import Settings, UserError
-from sidestream.models import Candidate, Reaction
-from sidestream.models.normaliser.triage import Triage
+from sidestream.models import Candidate, Document, Post, Reaction
+from sidestream.models.judging import judge as judging
+from sidestream.models.judging.policy import Policy
 
 
 @pytest.fixture
@@ -27,7 +28,8 @@ def judge(normaliser):
         reaction.concept_id = normaliser.concepts.find(concept)
         if runner_up:
             reaction.candidates = [Candidate(normaliser.concepts.find(runner_up), runner_up, 0.3)]
-        Triage(Settings(**settings), normaliser.concepts)(text, reaction)
+        document = Document(post=Post(id="1", text=text), reactions=[reaction])
+        judging.judge(document, Policy(Settings(**settings), normaliser.concepts))
         return reaction
 
     return run
@@ -91,3 +93,10 @@ def test_a_doubtful_span_that_fits_no_concept_is_set_aside(judge):
 def test_a_serious_event_needs_less_certainty(judge):
     assert judge("maybe [pancreatitis]", "Pancreatitis", status="hypothetical", score=0.3).serious
     assert judge("maybe a [rash]", "Rash", status="hypothetical", score=0.3).status == "hypothetical"
+
+
+@pytest.mark.parametrize(
+    "marked", ["fine here RT @ada: [dizzy]", "&gt; I was [dizzy]\n\nfine", "“@ada: [dizzy]” no"]
+)
+def test_a_quoted_reaction_is_not_the_authors(judge, marked):
+    assert judge(marked, "Dizziness").status == "not_personal"

@@ -1,8 +1,7 @@
 import pytest
 
-from sidestream.models.spans.cues import cue_for
+from sidestream.models.judging.wording import cue_for, is_advert, overrule
 from sidestream.models.spans.topics import tags_of
-from sidestream.models.spans.wording import is_advert, overrule
 
 
 def span(marked):
