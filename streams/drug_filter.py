@@ -2,6 +2,7 @@
 
 import logging
 import time
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -33,10 +34,9 @@ class DrugFilter:
         """Start a post's document, with every drug that it names, watched or not."""
         if self._clock() >= self._next_check:
             self._reload_if_changed()
-        document = Document(post=post, drugs=self.finder.find(post.text), versions={"drugs": self._version})
-        if post.drug and (written := post.drug.strip()):
-            document.assumed_drug = self._resolve(written) or written.lower()
-        return document
+        subject = self._subject(post.drug) if post.drug else None
+        drugs = self.finder.find(post.text, subject)
+        return Document(post=post, drugs=drugs, assumed_drug=subject, versions={"drugs": self._version})
 
     def passes(self, document: Document) -> bool:
         watches = self.finder.watches
@@ -47,7 +47,12 @@ class DrugFilter:
     def _load(self) -> None:
         self.finder = DrugFinder(load_watchlist(self._path), self._models)
         self._version = self.finder.version
-        self._resolve = lru_cache(maxsize=4096)(self.finder.resolve)
+        self._subject = lru_cache(maxsize=4096)(self._name_subject)
+
+    def _name_subject(self, field: str) -> str | None:
+        """The generic name for a post's `drug` field, or else its words as one printable line."""
+        written = " ".join("".join(map(_printable, field)).split())
+        return self.finder.resolve(written) or written.lower() or None
 
     def _read_stamp(self) -> tuple[int, int] | None:
         try:
@@ -66,3 +71,10 @@ class DrugFilter:
             self._load()
         except UserError as error:
             log.warning("keeping the previous watchlist: %s", error)
+
+
+def _printable(character: str) -> str:
+    """A control character parts words. An invisible one, such as a mark of direction, does not."""
+    if character.isprintable():
+        return character
+    return "" if unicodedata.category(character) == "Cf" else " "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from .dictionary import SALTS, Name, Needs
@@ -60,6 +61,21 @@ class Cleaner:
                 if name := self._synonym(synonym, generic, well_known=entry.has_guide):
                     synonyms.setdefault(name_key(synonym), name)
         return {**synonyms, **generics, **self._listed}
+
+    def marked(self, key: str, name: Name) -> Name:
+        """A name from the list of products, with the context that it needs if it is also a word."""
+        rarest = min((self._frequency.get(word, 0) for word in key.split() if word.isalpha()), default=0)
+        if (
+            not name.brand
+            and len(key) >= 8
+            and (" " in key or "/" in name.generic or key.endswith(self._stems))
+        ):
+            return name
+        if rarest > WORD or len(key) < 4:
+            needs = Needs.TOPIC if " " in key else Needs.PHRASE
+        else:
+            needs = Needs.TOPIC if rarest > WORD / 10 or len(key) < 6 else Needs.NOTHING
+        return replace(name, needs=max(needs, name.needs))
 
     def generic_of(self, entry: Entry) -> str | None:
         """The entry's one generic name, or None if it is not a medicine."""

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...config import UserError
-from ..bundle import version_of
+from ..bundle import BUNDLED, version_of
 
 FILE_NAME = "dictionary.json.gz"
 
@@ -22,7 +23,9 @@ SALTS = frozenset(
     hemihydrate hyclate hydrate hydrobromide hydrochloride lactate magnesium malate maleate medoxomil
     mesilate mesylate mofetil monohydrate napsylate nitrate orotate oxalate palmitate pamoate phosphate
     potassium propionate sodium succinate sulfate sulphate tartrate tosylate trihydrate tromethamine
-    undecanoate valerate xinafoate""".split()  # noqa: SIM905
+    undecanoate valerate xinafoate aspartate benzathine butyrate dipotassium edisylate epolamine estolate
+    ethylsuccinate hippurate hcl mucate pivalate polistirex proxetil saccharate sod stearate sul sulf
+    tannate trisodium""".split()  # noqa: SIM905
 )
 
 
@@ -60,6 +63,12 @@ class Dictionary(Struct):
     """Rarer words that would pass for a misspelt or glued name."""
     rivals: list[str]
     """Everyday words and rare drugs so near a name that their own misspellings would pass for it."""
+    forms: list[str] = []
+    """Words of a product's name that leave its ingredients as they are: routes, forms, strengths, packs."""
+    classes: dict[str, list[str]] = {}
+    """Each class of drug with all its members: generic names, combinations and narrower classes."""
+    supplement: list[str] = []
+    """The names of classes and of less known products, which a dictionary in the first layout lacks."""
     version: str = ""
 
     def save(self, folder: Path) -> None:
@@ -77,4 +86,22 @@ def load_dictionary(folder: Path) -> Dictionary:
     except (OSError, EOFError, zlib.error, msgspec.DecodeError):
         raise UserError(f"no readable drug dictionary at {path}; run `sidestream train drugs`") from None
     dictionary.version = version_of(content)
+    if not dictionary.forms and folder != BUNDLED / "drugs":
+        return _completed(dictionary, load_dictionary(BUNDLED / "drugs"))
     return dictionary
+
+
+def _completed(early: Dictionary, bundled: Dictionary) -> Dictionary:
+    """A dictionary in the first layout, with what was added since. Its own names and omissions stand."""
+    added = {key: bundled.names[key] for key in bundled.supplement}
+    anchors = dict(bundled.anchors)
+    for word, places in early.anchors.items():
+        anchors[word] = sorted({*places, *anchors.get(word, ())})
+    return replace(
+        early,
+        names=added | early.names,
+        anchors=anchors,
+        forms=bundled.forms,
+        classes=bundled.classes,
+        version=version_of(early.version.encode(), bundled.version.encode()),
+    )

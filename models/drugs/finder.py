@@ -10,18 +10,14 @@ from ...config import UserError
 from ...config.watchlist import WatchedDrug, Watchlist
 from ..bundle import model_folder, version_of
 from ..records import DrugMention
-from .dictionary import SALTS, Name, Needs, load_dictionary
+from .classes import Classes
+from .contraception import THE_PILL, without_other_pills
+from .dictionary import Name, Needs, load_dictionary
 from .matcher import Match, Matcher
+from .products import Products
 from .text import fold, name_key
 
 MAX_NAME_CHARACTERS = 200
-
-# What a formulary or a review site writes after a name.
-_STRENGTH_OR_FORM = re.compile(
-    r"\d+|mg|mcg|g|ml|iu|units?|[xecsid]r|xl|la|odt|oral|tablets?|capsules?|injection|pens?|cream|gel|patch"
-    r"|inhaler|solution|extended|release"
-)
-_BETWEEN_INGREDIENTS = re.compile(r"[/+&,;]| and | with |-")
 
 
 class DrugFinder:
@@ -36,22 +32,32 @@ class DrugFinder:
     def __init__(self, watchlist: Watchlist | None = None, models: Path | None = None):
         self._dictionary = load_dictionary(model_folder("drugs", models))
         self._matcher = Matcher(self._dictionary, {})
+        self._classes = Classes(self._dictionary.classes)
+        self._products = Products(self._matcher, self._dictionary.forms, self._classes)
         self._own_names: dict[str, Name] = {}
         self._exclusions: dict[str, list[re.Pattern[str]]] = {}
         drugs = watchlist.drugs if watchlist else ()
         self._watched = {self._watch(drug) for drug in drugs}
         if self._own_names:
             self._matcher = Matcher(self._dictionary, self._own_names)
+            self._products = Products(self._matcher, self._dictionary.forms, self._classes)
         self.version = self._dictionary.version
         """Changes with the dictionary and with the watchlist."""
         if drugs:
             self.version = version_of(self.version.encode(), msgspec.json.encode(drugs))
 
-    def find(self, text: str) -> list[DrugMention]:
-        """Every drug in `text`, watched or not, in order. Links and handles are not searched."""
+    def find(self, text: str, subject: str | None = None) -> list[DrugMention]:
+        """Every drug and class in `text`, watched or not, in order. Links and handles are not searched.
+
+        `subject` is the generic name of the product under review, which "the pill" may then mean.
+        """
         folded = fold(text)
-        matches = self._matcher.match(folded)
-        if matches and self._exclusions:
+        matches = self._matcher.match(text, folded)
+        if not matches:
+            return []
+        if "pill" in folded and THE_PILL not in self._own_names:
+            matches = without_other_pills(matches, folded, subject, self._classes)
+        if self._exclusions:
             matches = self._not_excluded(matches, folded)
         return [
             DrugMention(name.generic, text[start:end], start, end, name.brand)
@@ -59,19 +65,30 @@ class DrugFinder:
         ]
 
     def resolve(self, name: str) -> str | None:
-        """The generic name for a name, brand or alias, with or without a strength. It never guesses.
+        """The generic name for a name, brand, class or alias, with any form, route, strength or pack.
+
+        It never guesses: a misspelling, or a word that may add an ingredient, gives None.
 
         >>> DrugFinder().resolve("Effexor XR 75 mg")
         'venlafaxine'
         """
-        if len(name) > MAX_NAME_CHARACTERS:
-            return None
-        if generic := self._look_up(name):
-            return generic
-        if "(" in name:  # "Ozempic (semaglutide)"
-            return self.resolve(name.partition("(")[0])
-        parts = [self._look_up(part) for part in _BETWEEN_INGREDIENTS.split(name.lower())]
-        return self._matcher.combination(parts)
+        return self._products.resolve(name) if len(name) <= MAX_NAME_CHARACTERS else None
+
+    def is_class(self, name: str) -> bool:
+        """Whether `name`, as `find` and `resolve` give it, is a class of drugs."""
+        return name in self._classes
+
+    def classes_of(self, generic: str) -> tuple[str, ...]:
+        """The classes that hold a drug, a combination or a narrower class, narrowest first.
+
+        >>> DrugFinder().classes_of("sertraline")
+        ('ssri', 'antidepressant')
+        """
+        return self._classes.of(generic)
+
+    def members(self, class_name: str) -> frozenset[str]:
+        """The generic names, combinations and narrower classes in a class. Empty for any other name."""
+        return self._classes.members(class_name)
 
     def plainly_names(self, name: str) -> str | None:
         """The generic name, if `name` is one that means a drug in any context."""
@@ -92,8 +109,10 @@ class DrugFinder:
         return list(best.values())[:3]
 
     def watches(self, generic: str) -> bool:
-        """Whether the drug is watched. A combination is watched when one of its ingredients is."""
-        return not self._watched or not self._watched.isdisjoint([generic, *generic.split("/")])
+        """Whether the drug is watched: itself, one of its ingredients, or one of its classes."""
+        return not self._watched or not self._watched.isdisjoint(
+            [generic, *generic.split("/"), *self._classes.of(generic)]
+        )
 
     def terms(self, generic: str) -> list[str]:
         """The names worth searching a platform for, commonest first, then the watchlist's aliases.
@@ -116,16 +135,6 @@ class DrugFinder:
             terms.append(name_key(generic))
         # A drug's own names come before those of its combinations.
         return sorted(terms, key=lambda key: key in names and names[key].generic != generic)
-
-    def _look_up(self, name: str) -> str | None:
-        words = name_key(name).split()
-        while words:
-            if found := self._matcher.names.get(" ".join(words)):
-                return found.generic or None
-            last = words.pop()
-            if last not in SALTS and not _STRENGTH_OR_FORM.fullmatch(last):
-                break
-        return None
 
     def _watch(self, drug: WatchedDrug) -> str:
         """Take in one drug's names and exclusions, and return its generic name."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from .context import TOPIC_WINDOW, has_context
 from .dictionary import SALTS, Dictionary, Name, Needs
+from .disguises import may_hold_disguise, unmask
 from .spelling import LONGEST, SHORTEST, Guess, Speller
 from .text import letter_runs, split_words
 
@@ -23,7 +24,7 @@ _LINK_OR_HANDLE = re.compile(
 _MAY_HOLD_LINK = re.compile(r"[@/]|\.\w")
 _PLAIN_LINK = re.compile(r"https?://\S+")
 _UNIT = re.compile(r"x|(?:time|hour|hr|day|night|week|month|year)s?")
-_WITHIN_NAME = re.compile(r"[ \t]{0,2}[-/+_'#]?[ \t]{0,2}|(?<=st)\. ?")
+_WITHIN_NAME = re.compile(r"(?:[ \t]\x7f*){0,2}(?:[-/+_'#&]\x7f*)?[ \t]{0,2}|(?<=st)\. ?")
 _WITHIN_COMBINATION = re.compile(r" ?[-/+] ?")
 
 
@@ -51,16 +52,19 @@ class Matcher:
         self._dull = {word for word in self._ordinary if word not in self.names} - self._anchors.keys()
         familiar = {key: self.names[key] for key in [*own_names, *dictionary.familiar] if key.isalpha()}
         self._guess = lru_cache(maxsize=20_000)(Speller(familiar, common_words, dictionary.rivals).guess)
-        self._combinations: dict[frozenset[str | None], str] = {
+        self._combinations: dict[frozenset[str], str] = {
             frozenset(name.generic.split("/")): name.generic
             for name in self.names.values()
             if "/" in name.generic
         }
 
-    def match(self, folded: str) -> list[Match]:
-        """The names in folded text, in order and without overlaps."""
+    def match(self, text: str, folded: str) -> list[Match]:
+        """The names in `text`, which is also given folded, in order and without overlaps."""
         # Most posts end here. The letters of a link would each be a new word to guess at, so they go first.
         prose = _PLAIN_LINK.sub("", folded) if "://" in folded else folded
+        if may_hold_disguise(text, prose):
+            folded = unmask(text, folded, self._is_plain_name)
+            prose = _PLAIN_LINK.sub("", folded)
         leads = {
             word
             for word in filterfalse(self._dull.__contains__, letter_runs(prose))
@@ -92,9 +96,17 @@ class Matcher:
         """The names in a word that is not itself one. An ordinary word holds none."""
         return () if len(word) > LONGEST or word in self._ordinary else self._guess(word)
 
-    def combination(self, generics: Iterable[str | None]) -> str | None:
+    def combination(self, generics: Iterable[str]) -> str | None:
         """The product with exactly these ingredients, in any order."""
         return self._combinations.get(frozenset(generics))
+
+    def _is_plain_name(self, word: str) -> bool:
+        if name := self.names.get(word):
+            return name.needs <= Needs.TOPIC
+        guesses = self.guess(word) if len(word) > SHORTEST else ()
+        return any(
+            guess.end - guess.start == len(word) and guess.name.needs == Needs.NOTHING for guess in guesses
+        )
 
     def _matches_at(
         self, index: int, words: list[str], spans: list[tuple[int, int]], folded: str

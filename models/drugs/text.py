@@ -1,15 +1,30 @@
 """Text as the finder sees it: lower-case ASCII, with every character still at its own offset."""
 
+import html
 import re
 import string
 import unicodedata
 from functools import lru_cache
 
-# Stands for an accent or an invisible character, which takes up an offset but does not end a word.
-_FILLER = "\x7f"
-_NOT_ASCII = re.compile(r"[^\x00-\x7e]")
+# Stands for an accent, an invisible character or the rest of an HTML entity: an offset that ends no word.
+FILLER = "\x7f"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WORD = re.compile(r"[a-z][a-z\x7f]*|[0-9]+")
-_PUNCTUATION = {"’": "'", "‘": "'", "‐": "-", "‑": "-", "–": "-", "ı": "i", "ø": "o", "ß": "s", "µ": "u"}
+_ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
+_PUNCTUATION = {
+    "’": "'",
+    "‘": "'",
+    "´": "'",
+    "ʼ": "'",
+    "′": "'",
+    "‐": "-",
+    "‑": "-",
+    "–": "-",
+    "ı": "i",
+    "ø": "o",
+    "ß": "s",
+    "µ": "u",
+}
 _ONLY_LETTERS = bytes(code if chr(code) in string.ascii_lowercase else 32 for code in range(256))
 
 
@@ -19,9 +34,17 @@ def fold(text: str) -> str:
     >>> fold("İ took Sémaglutide")
     'i took semaglutide'
     """
+    text = text.replace(FILLER, " ")
+    if "&" in text:
+        text = _ENTITY.sub(_fold_entity, text)
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda match: _fold_character(match[0]), text)
-    return text.lower()
+    return text.lower().replace("`", "'")
+
+
+def _fold_entity(entity: re.Match[str]) -> str:
+    character = html.unescape(f"&{entity[1]};")
+    return character.ljust(len(entity[0]), FILLER) if len(character) == 1 else entity[0]
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +53,7 @@ def _fold_character(character: str) -> str:
         return _PUNCTUATION[character]
     category = unicodedata.category(character)
     if category == "Mn" or character == "\N{SOFT HYPHEN}":
-        return _FILLER
+        return FILLER
     base = unicodedata.normalize("NFKD", character)[0]
     # The symbols ™ and ® decompose into letters, but end a name.
     return base if base.isascii() and not category.startswith("S") else " "
@@ -38,13 +61,13 @@ def _fold_character(character: str) -> str:
 
 def letter_runs(folded: str) -> list[str]:
     """The words of folded text without its numbers, much faster than `split_words`."""
-    return folded.encode().translate(_ONLY_LETTERS, _FILLER.encode()).decode().split()
+    return folded.encode().translate(_ONLY_LETTERS, FILLER.encode()).decode().split()
 
 
 def split_words(folded: str) -> tuple[list[str], list[tuple[int, int]]]:
     """The runs of letters and the runs of digits in folded text, and where each starts and ends."""
     spans = [match.span() for match in _WORD.finditer(folded)]
-    return [folded[start:end].replace(_FILLER, "") for start, end in spans], spans
+    return [folded[start:end].replace(FILLER, "") for start, end in spans], spans
 
 
 def name_key(name: str) -> str:

@@ -9,9 +9,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from wordfreq import get_frequency_dict
 
+from .class_lists import class_members, class_names
 from .cleaning import Cleaner
 from .dictionary import Dictionary, Name, Needs
-from .sources import LISTS, read_entries, read_names, read_phrases, read_words
+from .sources import LISTS, Entry, list_file, read_classes, read_entries, read_names, read_phrases, read_words
 from .spelling import SHORTEST, Speller, sound
 from .text import fold
 
@@ -26,12 +27,20 @@ def compile_dictionary(lists: Path = LISTS) -> Dictionary:
     not_drugs = read_phrases(lists / "not-drugs.txt")
     english = get_frequency_dict("en")
     frequency = _any_language(english)
-    cleaner = Cleaner(listed, not_drugs, read_words(lists / "stems.txt"), frequency)
+    stems = read_words(lists / "stems.txt")
     entries = read_entries()
+    classes = read_classes(list_file(lists, "classes.toml"))
+    supplement = _products(
+        list_file(lists, "products.txt"), Cleaner(listed, not_drugs, stems, frequency), entries
+    )
+    supplement = {key: name for key, name in (supplement | class_names(classes)).items() if key not in listed}
+    cleaner = Cleaner(supplement | listed, not_drugs, stems, frequency)
     names = cleaner.clean(entries)
 
     guided = {cleaner.generic_of(entry) for entry in entries if entry.has_guide}
     familiar = [*listed, *(key for key, name in names.items() if key == name.generic and key in guided)]
+    # Of the classes, only long names are safe to guess at: "statin" is one slip from too many words.
+    familiar += [key for key, name in supplement.items() if name.generic in classes and len(key) >= 9]
     familiar = _commonest_first(list(dict.fromkeys(familiar)), names, english)
     for phrase in sorted(not_drugs):
         if " " in phrase and any(word in names for word in [*phrase.split(), phrase.rpartition(" ")[0]]):
@@ -52,11 +61,17 @@ def compile_dictionary(lists: Path = LISTS) -> Dictionary:
             lookalikes.add(word)
     return Dictionary(
         names=dict(sorted(names.items())),
-        anchors=_anchors([key for key in names if key in listed or "/" not in names[key].generic], english),
+        anchors=_anchors(
+            [key for key in names if key in listed or key in supplement or "/" not in names[key].generic],
+            english,
+        ),
         familiar=familiar,
         common_words=sorted(common),
         lookalikes=sorted(lookalikes),
         rivals=rivals,
+        forms=sorted(set(read_words(list_file(lists, "forms.txt")))),
+        classes=class_members(classes, {name.generic for name in names.values()} - {""}),
+        supplement=sorted(supplement),
     )
 
 
@@ -73,6 +88,15 @@ def write_card(dictionary: Dictionary, folder: Path) -> None:
         )
     )
     (folder / "CARD.md").write_text(card, encoding="utf-8")
+
+
+def _products(path: Path, cleaner: Cleaner, entries: list[Entry]) -> dict[str, Name]:
+    """The less known products. A name that the source shows to be unambiguous needs no context."""
+    known = cleaner.clean(entries)
+    return {
+        key: name if key in known and known[key].needs == Needs.NOTHING else cleaner.marked(key, name)
+        for key, name in read_names(path).items()
+    }
 
 
 def _any_language(english: Mapping[str, float]) -> dict[str, float]:
