@@ -104,9 +104,8 @@ class Settings(BaseSettings):
     )
     data: Path | None = Field(None, description="The folder of corpora for `train` and `evaluate`.")
     vocabulary: Path = Field(Path("vocabulary.csv"), description="A team's own synonyms and concepts.")
-    serious: Path = Field(DEFAULTS / "serious.toml", description="The serious events.")
-    important_events: Path | None = Field(
-        None, description="Further medically important events, such as EMA's IME list, as CSV or a workbook."
+    serious: Path = Field(
+        DEFAULTS / "serious.toml", description="The serious events: TOML, CSV or a workbook."
     )
     intended: Path = Field(DEFAULTS / "intended.toml", description="The intended effects of drugs.")
     glossary: Path = Field(DEFAULTS / "glossary.tsv", description="Plain names for patient summaries.")
