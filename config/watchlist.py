@@ -22,6 +22,15 @@ class WatchedDrug(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     custom: bool = False
     """The dictionary lacks this drug, so its name is no mistake."""
 
+    def merged(self, other: "WatchedDrug") -> "WatchedDrug":
+        """This drug with the aliases and exclusions of `other` too, each once."""
+        return WatchedDrug(
+            self.name,
+            tuple(dict.fromkeys(self.aliases + other.aliases)),
+            tuple(dict.fromkeys(self.exclusions + other.exclusions)),
+            self.custom or other.custom,
+        )
+
 
 class Watchlist(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The watched drugs. An empty list watches all drugs.
@@ -39,13 +48,7 @@ class Watchlist(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     def adding(self, drug: WatchedDrug) -> "Watchlist":
         """A copy with `drug` in it. A drug that is already there keeps its aliases and exclusions."""
         drugs = {watched.name: watched for watched in self.drugs}
-        old = drugs.get(drug.name, drug)
-        drugs[drug.name] = WatchedDrug(
-            drug.name,
-            tuple(dict.fromkeys(old.aliases + drug.aliases)),
-            tuple(dict.fromkeys(old.exclusions + drug.exclusions)),
-            old.custom or drug.custom,
-        )
+        drugs[drug.name] = drugs.get(drug.name, drug).merged(drug)
         return Watchlist(tuple(drugs.values()))
 
     def without(self, name: str) -> "Watchlist":

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from .errors import UserError
 from .watchlist import WatchedDrug
 
 MAX_ROWS = 20_000
+_MAX_LINES = 3 * MAX_ROWS  # room for a header, comments and empty lines
 
 # The headings of each column, best first.
 _NAME = ("generic name", "generic", "drug", "drugs", "drug name", "name", "names", "active ingredient",
@@ -27,6 +29,17 @@ def parse_drug_list(text: str, origin: str, *, custom: bool = False) -> list[tup
     >>> parse_drug_list("Drug;Aliases\\nOzempic;sema|oz", "team.csv")
     [(2, WatchedDrug(name='Ozempic', aliases=('sema', 'oz'), exclusions=(), custom=False))]
     """
+    drugs = list(islice(_drugs(text, origin, custom), MAX_ROWS + 1))
+    if len(drugs) > MAX_ROWS:
+        raise _too_long(origin)
+    return drugs
+
+
+def _too_long(origin: str) -> UserError:
+    return UserError(f"{origin} is too long for {MAX_ROWS:,} names; an empty watchlist watches all drugs")
+
+
+def _drugs(text: str, origin: str, custom: bool) -> Iterator[tuple[int, WatchedDrug]]:
     if "\0" in text:
         raise UserError(f"{origin} is not text; save a spreadsheet as CSV first")
     try:
@@ -39,14 +52,15 @@ def parse_drug_list(text: str, origin: str, *, custom: bool = False) -> list[tup
         rows = rows[wide:]
     header = _headings(rows[0][1]) if rows else []
     if not set(header) & set(_NAME):
-        return [(line, WatchedDrug(cell, custom=custom)) for line, cells in rows for cell in cells if cell]
-    drugs = []
+        yield from (
+            (line, WatchedDrug(cell, custom=custom)) for line, cells in rows for cell in cells if cell
+        )
+        return
     for line, cells in rows[1:]:
         row = dict(zip(header, cells, strict=False))
         if name := _first(row, _NAME):
             aliases, exclusions = _items(_first(row, _ALIASES)), _items(_first(row, _EXCLUSIONS))
-            drugs.append((line, WatchedDrug(name, aliases, exclusions, custom)))
-    return drugs
+            yield line, WatchedDrug(name, aliases, exclusions, custom)
 
 
 def _headings(cells: list[str]) -> list[str]:
@@ -55,8 +69,8 @@ def _headings(cells: list[str]) -> list[str]:
 
 def _rows(text: str, origin: str) -> Iterator[tuple[int, list[str]]]:
     lines = io.StringIO(text, newline=None).readlines()
-    if len(lines) > MAX_ROWS:
-        raise UserError(f"{origin} has more than {MAX_ROWS:,} lines; an empty watchlist watches all drugs")
+    if len(lines) > _MAX_LINES:
+        raise _too_long(origin)
     # Excel may name its separator on a line of its own.
     lines = ["\n" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
     separated = [line for line in lines if re.search("[,;\t]", line)]

@@ -21,12 +21,18 @@ def class_names(classes: Mapping[str, ListedClass]) -> dict[str, Name]:
     return names
 
 
-def class_members(classes: Mapping[str, ListedClass], generics: set[str]) -> dict[str, list[str]]:
-    """Each class's drugs, their combinations and its narrower classes. Raises UserError for a wrong name."""
+def class_members(
+    classes: Mapping[str, ListedClass], generics: set[str], *, strict: bool
+) -> dict[str, list[str]]:
+    """Each class's drugs, their combinations and its narrower classes.
+
+    Raises UserError for an unknown wider class and, if `strict`, for a member that is not among `generics`.
+    """
     drugs = generics - classes.keys()
     members: dict[str, set[str]] = {}
     for name, listed in classes.items():
-        if unknown := (set(listed.members) - drugs) | (set(listed.within) - classes.keys()):
+        missing = set(listed.members) - drugs if strict else set()
+        if unknown := missing | (set(listed.within) - classes.keys()):
             raise UserError(
                 f"classes.toml, [{name}]: {', '.join(sorted(unknown))} is not in the dictionary; "
                 "a member is a generic name, and `within` names a class"

@@ -118,13 +118,18 @@ class Cleaner:
             words.pop()
         return self._listed[name_key(" ".join(words))].generic
 
+    def _is_found_alone(self, word: str, generic: str) -> bool:
+        listed = self._listed.get(word)
+        plain = listed is not None and (listed.needs != Needs.PHRASE or listed.generic in generic)
+        return plain or word in generic.split("/")
+
     def _synonym(self, synonym: str, generic: str, *, well_known: bool) -> Name | None:
         key = name_key(synonym)
         words = key.split()
         if len(key) < 5 or key in self._not_drugs or not _PLAIN_NAME.fullmatch(synonym):
             return None
-        if len(words) > 1 and any(word in self._listed or word in generic.split("/") for word in words):
-            return None  # that word is found alone
+        if len(words) > 1 and any(self._is_found_alone(word, generic) for word in words):
+            return None
         rarest = min(self._frequency.get(word, 0) for word in words)
         if rarest > (WORD if len(words) == 1 else RARE_WORD) or (len(words) > 1 and not well_known):
             return None

@@ -23,8 +23,8 @@ SALTS = frozenset(
     hemihydrate hyclate hydrate hydrobromide hydrochloride lactate magnesium malate maleate medoxomil
     mesilate mesylate mofetil monohydrate napsylate nitrate orotate oxalate palmitate pamoate phosphate
     potassium propionate sodium succinate sulfate sulphate tartrate tosylate trihydrate tromethamine
-    undecanoate valerate xinafoate aspartate benzathine butyrate dipotassium edisylate epolamine estolate
-    ethylsuccinate hippurate hcl mucate pivalate polistirex proxetil saccharate sod stearate sul sulf
+    undecanoate valerate xinafoate aspartate benzathine dipotassium edisylate epolamine estolate
+    ethylsuccinate hippurate mucate polistirex proxetil saccharate sod stearate sul sulf
     tannate trisodium""".split()  # noqa: SIM905
 )
 
@@ -92,7 +92,7 @@ def load_dictionary(folder: Path) -> Dictionary:
 
 
 def _completed(early: Dictionary, bundled: Dictionary) -> Dictionary:
-    """A dictionary in the first layout, with what was added since. Its own names and omissions stand."""
+    """A dictionary in the first layout, with what was added since. Its own names win."""
     added = {key: bundled.names[key] for key in bundled.supplement}
     anchors = dict(bundled.anchors)
     for word, places in early.anchors.items():

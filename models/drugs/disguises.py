@@ -1,7 +1,7 @@
 """Names spelt to slip past a platform's moderation: Oz3mpic, x@nax, oz*mpic, or with a Cyrillic letter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import islice, product
 
 from .spelling import LONGEST, SHORTEST
@@ -13,7 +13,9 @@ _SYMBOLS = {"0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "7": "t", "@": "a
 _READINGS = _FOREIGN | _INVISIBLE | _SYMBOLS | {"*": "aeiouy"}
 _MOST_READINGS = 36
 
-_SYMBOL_IN_WORD = re.compile(r"[013457@$!*](?:(?<=[a-z].)[a-z]|(?<=[^@])[a-z]{4}|(?<=[a-z]{4}[034]))")
+_SYMBOL_IN_WORD = re.compile(
+    r"[013457@$!*](?:(?<=[a-z].)[a-z]|(?<=[^@])[a-z]{4}|(?<=[a-z]{4}[034])(?![0-9]))"
+)
 _ODD_LETTER = re.compile(f"[{''.join(_FOREIGN | _INVISIBLE)}]")
 _MARKS = re.escape("".join(_READINGS))
 _WORD = re.compile(f"[a-zA-Z{_MARKS}]{{{SHORTEST},}}")
@@ -24,8 +26,8 @@ def may_hold_disguise(text: str, prose: str) -> bool:
     return bool(_SYMBOL_IN_WORD.search(prose) or (not text.isascii() and _ODD_LETTER.search(text)))
 
 
-def unmask(text: str, folded: str, is_name: Callable[[str], bool]) -> str:
-    """`folded` with each disguised name in plain letters, at the same offsets."""
+def unmask(text: str, folded: str, names: Container[str], is_name: Callable[[str], bool]) -> str:
+    """`folded` with each disguised name in plain letters, at the same offsets. `is_name` may allow a slip."""
     pieces, done = [], 0
     for found in _WORD.finditer(text):
         if found[0].isascii() and found[0].isalpha():
@@ -33,19 +35,20 @@ def unmask(text: str, folded: str, is_name: Callable[[str], bool]) -> str:
         word = found[0].lstrip("*!" + "".join(_INVISIBLE))
         start = found.end() - len(word)
         word = word.rstrip("*!" + "".join(_INVISIBLE))
-        if len(word) <= LONGEST and (plain := _plainly(word, is_name)):
+        if len(word) <= LONGEST and (plain := _plainly(word, names, is_name)):
             pieces += [folded[done:start], plain]
             done = start + len(plain)
     return "".join([*pieces, folded[done:]])
 
 
-def _plainly(word: str, is_name: Callable[[str], bool]) -> str | None:
+def _plainly(word: str, names: Container[str], is_name: Callable[[str], bool]) -> str | None:
     letters = "".join(letter for letter in word if letter not in _READINGS).lower()
-    # A handle is no disguise, nor is a name with a number after it, as in "zoloft50".
-    if word.startswith("@") or len(letters) * 2 < len(word):
-        return None
-    if word.lower().strip("0123456789@$") == letters and is_name(letters):
-        return None
-    readings = product(*(_READINGS.get(letter) or letter.lower() for letter in word))
-    plain = map("".join, islice(readings, _MOST_READINGS))
-    return next((reading for reading in plain if is_name(reading.replace(FILLER, ""))), None)
+    if word.startswith("@") or word[-2:].isdigit() or len(letters) * 2 < len(word):
+        return None  # a handle, or a number
+    if word.lower().strip("0123456789@$") == letters and letters in names:
+        return None  # a name with a dose, as in "zoloft50"
+    choices = product(*(_READINGS.get(letter) or letter.lower() for letter in word))
+    readings = {plain.replace(FILLER, ""): plain for plain in map("".join, islice(choices, _MOST_READINGS))}
+    # Guessing is slow, so only the first reading may be misspelt as well.
+    likely = [*filter(names.__contains__, readings), *islice(readings, 1)]
+    return next((readings[reading] for reading in likely if is_name(reading)), None)

@@ -1,6 +1,7 @@
 """The drug finder: the dictionary and a team's watchlist, behind one small interface."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,7 @@ from .contraception import THE_PILL, without_other_pills
 from .dictionary import Name, Needs, load_dictionary
 from .matcher import Match, Matcher
 from .products import Products
+from .terms import SearchTerms
 from .text import fold, name_key
 
 MAX_NAME_CHARACTERS = 200
@@ -117,24 +119,15 @@ class DrugFinder:
     def terms(self, generic: str) -> list[str]:
         """The names worth searching a platform for, commonest first, then the watchlist's aliases.
 
-        Names that are mostly something else are left out, except the generic name.
+        Names that are mostly something else are left out, except the generic name. A class's own names
+        are followed by those of its better known members.
         """
         generic = self.resolve(generic) or generic
-        names = self._matcher.names
-        terms = [
-            key
-            for key in dict.fromkeys([*self._dictionary.familiar, *self._own_names])
-            if generic in (names[key].generic, *names[key].generic.split("/"))
-            and (names[key].needs == Needs.NOTHING or (names[key].needs == Needs.TOPIC and names[key].brand))
-        ]
-        if not any(names[key].brand for key in terms):
-            terms += [
-                key for key, name in names.items() if name.generic == generic and name == Name(generic, key)
-            ][:5]
-        if not any(names[key].generic == generic and not names[key].brand for key in terms):
-            terms.append(name_key(generic))
-        # A drug's own names come before those of its combinations.
-        return sorted(terms, key=lambda key: key in names and names[key].generic != generic)
+        return self._search_terms.of(generic)
+
+    @cached_property
+    def _search_terms(self) -> SearchTerms:
+        return SearchTerms(self._matcher.names, [*self._dictionary.familiar, *self._own_names], self._classes)
 
     def _watch(self, drug: WatchedDrug) -> str:
         """Take in one drug's names and exclusions, and return its generic name."""
@@ -182,7 +175,8 @@ def check_wording(drug: WatchedDrug) -> None:
             or not " ".join(phrase.split()).isprintable()
             or not re.search("[a-z]", fold(phrase))
         ):
+            whose = "" if phrase == drug.name else f", given for {drug.name},"
             raise UserError(
-                f"{phrase[:40]!r} cannot be on a watchlist: it needs a Latin letter, "
+                f"{phrase[:40]!r}{whose} cannot be on a watchlist: it needs a Latin letter, "
                 f"no control character, and at most {MAX_NAME_CHARACTERS} characters"
             )

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -49,8 +50,8 @@ class Speller:
         self._names = names
         self._common_words = common_words
         self._by_start: dict[str, list[str]] = defaultdict(list)
-        self._near_names = _shelve(names)
-        self._near_rivals = _shelve(rivals)
+        self._near_names = _Shelves(names)
+        self._near_rivals = _Shelves(rivals)
         for word in sorted(names, key=len, reverse=True):
             if len(word) >= SHORTEST and names[word].needs == Needs.NOTHING:
                 self._by_start[word[:SHORTEST]].append(word)
@@ -90,11 +91,11 @@ class Speller:
 
     def _respell(self, word: str) -> Name | None:
         shelf, reach = (_initial(word), len(word)), _reach(len(word))
-        keys = self._near_names.get(shelf)
+        keys = self._near_names.near(*shelf)
         if not keys or not process.extractOne(word, keys, scorer=OSA.distance, score_cutoff=reach):
             return None
         # Rivals come first, so that they win a tie.
-        choices = [*self._near_rivals.get(shelf, ()), *keys]
+        choices = [*self._near_rivals.near(*shelf), *keys]
         near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=reach, limit=4)
         rival_edits = None
         for key, edits, _ in near:
@@ -128,15 +129,19 @@ def _reach(length: int) -> int:
     return 1 if length < 6 else 2 if length < 9 else 3
 
 
-def _shelve(words: Iterable[str]) -> dict[tuple[str, int], list[str]]:
+class _Shelves:
     """The words worth comparing with a misspelling, by its initial and its length."""
-    shelves = defaultdict(list)
-    for word in words:
-        if len(word) >= SHORTEST:
-            initial = _initial(word)
-            for length in range(len(word) - 2, len(word) + 3):
-                shelves[initial, length].append(word)
-    return shelves
+
+    def __init__(self, words: Iterable[str]):
+        self._by_initial = defaultdict(list)
+        for word in words:
+            if len(word) >= SHORTEST:
+                self._by_initial[_initial(word)].append(word)
+        self.near = cache(self._near)
+
+    def _near(self, initial: str, length: int) -> list[str]:
+        words = self._by_initial.get(initial, ())
+        return list(compress(words, map(range(length - 2, length + 3).__contains__, map(len, words))))
 
 
 def _doubt(word: str, key: str, edits: int) -> Needs | None:

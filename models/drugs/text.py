@@ -5,11 +5,12 @@ import re
 import string
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 # Stands for an accent, an invisible character or the rest of an HTML entity: an offset that ends no word.
 FILLER = "\x7f"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_WORD = re.compile(r"[a-z][a-z\x7f]*|[0-9]+")
+_WORD = re.compile(r"([a-z][a-z\x7f]*|[0-9]+)")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _PUNCTUATION = {
     "’": "'",
@@ -59,6 +60,11 @@ def _fold_character(character: str) -> str:
     return base if base.isascii() and not category.startswith("S") else " "
 
 
+def only_letters(folded: str) -> str:
+    """Folded text with a space in place of everything but its letters."""
+    return folded.encode().translate(_ONLY_LETTERS).decode()
+
+
 def letter_runs(folded: str) -> list[str]:
     """The words of folded text without its numbers, much faster than `split_words`."""
     return folded.encode().translate(_ONLY_LETTERS, FILLER.encode()).decode().split()
@@ -66,8 +72,12 @@ def letter_runs(folded: str) -> list[str]:
 
 def split_words(folded: str) -> tuple[list[str], list[tuple[int, int]]]:
     """The runs of letters and the runs of digits in folded text, and where each starts and ends."""
-    spans = [match.span() for match in _WORD.finditer(folded)]
-    return [folded[start:end].replace(FILLER, "") for start, end in spans], spans
+    pieces = _WORD.split(folded)  # gap, word, gap, ...: this way no Python runs for each word
+    ends = list(accumulate(map(len, pieces)))
+    words = pieces[1::2]
+    if FILLER in folded:
+        words = [word.replace(FILLER, "") for word in words]
+    return words, list(zip(ends[::2], ends[1::2], strict=False))
 
 
 def name_key(name: str) -> str:

@@ -43,8 +43,9 @@ def compile_dictionary(lists: Path = LISTS) -> Dictionary:
     familiar += [key for key, name in supplement.items() if name.generic in classes and len(key) >= 9]
     familiar = _commonest_first(list(dict.fromkeys(familiar)), names, english)
     for phrase in sorted(not_drugs):
-        if " " in phrase and any(word in names for word in [*phrase.split(), phrase.rpartition(" ")[0]]):
-            names[phrase] = Name("", None, Needs.NEVER)
+        within = [*phrase.split(), phrase.rpartition(" ")[0]]
+        if " " in phrase and phrase not in supplement and any(word in names for word in within):
+            names[phrase] = supplement[phrase] = Name("", None, Needs.NEVER)
 
     words = [word for word in english if word.isascii() and word.isalpha() and word not in names]
     # Past the commonest, words of three letters are mostly initials, and would explain any hashtag.
@@ -59,6 +60,7 @@ def compile_dictionary(lists: Path = LISTS) -> Dictionary:
         meant = by_sound.get(sound(word)) or by_sound.get(sound(word.removesuffix("s")), "")
         if english.get(meant, 0) < 3 * frequency[word] and speller.guess(word):
             lookalikes.add(word)
+    generics = {name.generic for name in names.values()} - {""}
     return Dictionary(
         names=dict(sorted(names.items())),
         anchors=_anchors(
@@ -70,7 +72,7 @@ def compile_dictionary(lists: Path = LISTS) -> Dictionary:
         lookalikes=sorted(lookalikes),
         rivals=rivals,
         forms=sorted(set(read_words(list_file(lists, "forms.txt")))),
-        classes=class_members(classes, {name.generic for name in names.values()} - {""}),
+        classes=class_members(classes, generics, strict=(lists / "classes.toml").exists()),
         supplement=sorted(supplement),
     )
 

@@ -20,7 +20,7 @@ watchlist = typer.Typer(
 )
 app.add_typer(watchlist, name="watchlist")
 
-Names = Annotated[list[str], typer.Argument(metavar="NAME...", help="Generic names or brands.")]
+Names = Annotated[list[str], typer.Argument(metavar="NAME...", help="Generic names, brands or classes.")]
 Aliases = Annotated[list[str] | None, typer.Option("--alias", metavar="NAME", help="Another name for it.")]
 Exclusions = Annotated[
     list[str] | None,
@@ -73,15 +73,22 @@ def import_(
 
     text = decode_text(sys.stdin.buffer.read()) if str(file) == "-" else read_text(file)
     editor = _editor()
-    added = []
+    added, skipped = [], 0
     for line, drug in parse_drug_list(text, str(file), custom=custom):
         try:
-            added.append(editor.add(drug))
+            entry, refusals = editor.add_usable(drug)
         except UserError as error:
+            skipped += 1
             warn(f"{file}, line {line}, skipped: {error}")
+            continue
+        added.append(entry)
+        for refusal in refusals:
+            warn(f"{file}, line {line}: {refusal}; {entry.name} is watched without it")
     if not added:
         raise UserError(f"{file} names no known drug; give one name a line, or a CSV column headed `drug`")
     _save(editor, "Watching", added, as_json)
+    if skipped:
+        warn(f"Not watched: {skipped:,} of the {skipped + len(added):,} names in {file}, listed above.")
 
 
 @watchlist.command()

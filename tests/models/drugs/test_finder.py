@@ -65,6 +65,18 @@ def test_a_mention_keeps_its_place_and_brand(finder):
         ("se\u0301maglutide", "se\u0301maglutide", "semaglutide"),
         ("𝐙𝐨𝐥𝐨𝐟𝐭", "𝐙𝐨𝐥𝐨𝐟𝐭", "sertraline"),
         ("吃了Zoloft以后", "Zoloft", "sertraline"),
+        ("Oz3mpic week 2", "Oz3mpic", "semaglutide"),
+        ("0zempic!", "0zempic", "semaglutide"),
+        ("two x@nax", "x@nax", "alprazolam"),
+        ("**oz*mpic**", "oz*mpic", "semaglutide"),
+        ("Vyvans3 again", "Vyvans3", "lisdexamfetamine"),
+        ("#W3g0vy", "W3g0vy", "semaglutide"),
+        ("\u041ezempic", "\u041ezempic", "semaglutide"),
+        ("Oze\u200bmpic", "Oze\u200bmpic", "semaglutide"),
+        ("St John´s wort", "St John´s wort", "st john's wort"),
+        ("St John`s wort", "St John`s wort", "st john's wort"),
+        ("&quot;St John&amp;#039;s&nbsp;wort&quot;", "St John&amp;#039;s&nbsp;wort", "st john's wort"),
+        ("s&eacute;maglutide&reg;", "s&eacute;maglutide", "semaglutide"),
         ("r/Ozempic", "Ozempic", "semaglutide"),
         ("hate it...prozac.come on", "prozac", "fluoxetine"),
         ("mum's Exelon patch", "Exelon", "rivastigmine"),
@@ -97,6 +109,7 @@ def test_finds(finder, text, written, generic):
         "I iron shirts, doctor",
         "a parcel from Yasmin",
         "https://example.org/zoloft www.xanax.example buy-viagra.com/now",
+        "@z0loft t.co/0z3mpic h3llo w0rld 1r0n",
         "@zoloft @my_xanax_life u/ozempic prozac@example.org",
     ],
 )
@@ -119,6 +132,16 @@ def test_offsets_hold_in_any_text(finder, before, after):
     mentions = finder.find(text)
     assert (len(before) + 3, "Zoloft") in [(drug.start, drug.text) for drug in mentions]
     assert all(text[drug.start : drug.end] == drug.text for drug in mentions)
+
+
+PIECES = "Zoloft carbidopa levodopa losartan potassium Tylenol PM 3 beta blocker iron sertaline taking @ x"
+
+
+@given(st.lists(st.tuples(st.sampled_from(PIECES.split()), st.sampled_from([" ", "-", " / ", ", ", ""]))))
+def test_the_short_cut_for_plain_names_changes_nothing(finder, pieces):
+    text = "".join(word + gap for word, gap in pieces)
+    # A stray accent sends any text the long way.
+    assert finder.find(text) == finder.find(f"{text} \u0301")
 
 
 def test_a_long_post_is_read_to_its_end(finder):

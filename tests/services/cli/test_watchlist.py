@@ -100,3 +100,28 @@ def test_import_reports_unknown_names_and_keeps_the_rest(cli):
 def test_import_refuses_what_is_not_a_drug_list(cli, content):
     assert cli("watchlist", "import", "-", stdin=content).code == 2
     assert not FILE.exists()
+
+
+def test_a_bad_alias_or_exclusion_is_left_out_and_its_drug_is_watched(cli):
+    rows = "drug,aliases,exclusions\nOzempic,sema;Zoloft,Загу Гупиро;trucks\nsertaline,,\n"
+    result = cli("watchlist", "import", "-", "--json", stdin=rows.encode())
+    assert result.records == [
+        {"name": "semaglutide", "aliases": ["sema"], "exclusions": ["trucks"], "custom": False}
+    ]
+    assert result.err.count("semaglutide is watched without it") == 2
+    assert "Not watched: 1 of the 2 names" in result.err
+
+
+def test_import_takes_the_most_names_below_a_header(cli):
+    Path("team.csv").write_text("drug\n" + "".join(f"trial-{number}\n" for number in range(20_000)))
+    assert len(cli("watchlist", "import", "team.csv", "--custom", "--json").records) == 20_000
+    assert cli("watchlist", "import", "-", "--custom", stdin=b"x," * 20_001).code == 2
+
+
+def test_a_class_can_be_watched(cli):
+    assert "Watching ssri" in cli("watchlist", "add", "SSRIs").out
+    assert "zoloft" in cli("watchlist", "show", "--json").records[0]["terms"]
+
+
+def test_two_drugs_with_a_slash_are_not_taken_for_a_product(cli):
+    assert cli("watchlist", "add", "sertraline/fluoxetine").code == 2
