@@ -16,7 +16,7 @@ from .spelling import LONGEST, SHORTEST, Guess, Speller
 from .text import FILLER, letter_runs, only_letters, split_words
 
 _UNIT = re.compile(r"x|(?:time|hour|hr|day|night|week|month|year)s?")
-_WITHIN_NAME = re.compile(r"(?:[ \t]\x7f*){0,2}(?:[-/+_'#&]\x7f*)?[ \t]{0,2}|(?<=st)\. ?")
+_WITHIN_NAME = re.compile(r"(?:[ \t]\x7f*){0,2}(?:[-/+_'#]\x7f*)?[ \t]{0,2}|(?<=st)\. ?")
 _NEXT_WORD = re.compile(r" ?([-/+])| ([a-z]+)")
 _WITHIN_COMBINATION = re.compile(r" ?[-/+] ?")
 

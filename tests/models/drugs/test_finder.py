@@ -117,7 +117,10 @@ def test_ignores(finder, text):
     assert finder.find(text) == []
 
 
-@pytest.mark.parametrize("text", ["olanzapine, fluoxetine", "olanzapine and fluoxetine", "Zyprexa/Prozac"])
+@pytest.mark.parametrize(
+    "text",
+    ["olanzapine, fluoxetine", "olanzapine and fluoxetine", "olanzapine & fluoxetine", "Zyprexa/Prozac"],
+)
 def test_a_list_is_not_a_combination(finder, text):
     assert [drug.name for drug in finder.find(text)] == ["olanzapine", "fluoxetine"]
 
