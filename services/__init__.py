@@ -9,14 +9,14 @@ if TYPE_CHECKING:
     from .errors import Conflict
     from .listings.filters import Filter
     from .listings.posts import StoredPost
-    from .review.changes import Decision
+    from .review.changes import Assessment, Decision
     from .signals.alerts import Alert
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
             ".database": ["Database"],
-            ".review.changes": ["Decision"],
+            ".review.changes": ["Assessment", "Decision"],
             ".errors": ["Conflict"],
             ".listings.filters": ["Filter"],
             ".listings.posts": ["StoredPost"],
@@ -24,4 +24,4 @@ else:
         },
     )
 
-__all__ = ["Alert", "Conflict", "Database", "Decision", "Filter", "StoredPost"]
+__all__ = ["Alert", "Assessment", "Conflict", "Database", "Decision", "Filter", "StoredPost"]

@@ -13,7 +13,7 @@ from .listings import queue
 from .listings.filters import Filter
 from .listings.posts import StoredPost
 from .review import alerts, audit, decisions
-from .review.changes import Decision
+from .review.changes import Assessment, Decision, Undo
 from .signals.alerts import IS_OPEN, Alert, read_alerts
 from .signals.job import detect
 from .store import open_store
@@ -87,6 +87,14 @@ class Database:
         >>> database.decide(post, confirmation, reviewer="me")
         """
         return decisions.decide(self._store, self._names, post.key, decision, reviewer)
+
+    def assess(self, post: StoredPost, assessment: Assessment, *, reviewer: str) -> StoredPost:
+        """Set or clear a post's criteria of seriousness, or its situations. Raises Conflict like `decide`."""
+        return decisions.assess(self._store, post.key, assessment, reviewer)
+
+    def undo(self, post: StoredPost, *, reviewer: str) -> StoredPost:
+        """Take back the reviewer's last decision or assessment on a post."""
+        return decisions.undo(self._store, post.key, Undo(version=post.version), reviewer)
 
     def summary(self, drug: str, *, since: date | None = None, until: date | None = None) -> Summary:
         """The patient-facing summary."""

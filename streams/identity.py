@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Keys:
-    """Digests under one secret. Each is 32 hexadecimal digits.
+    """Digests under one secret. Each is 32 hexadecimal digits, but a wording's is 16.
 
     >>> Keys(b"secret").author("bluesky", "ada") == Keys(b"secret").author("mastodon", "ada")
     False
@@ -51,7 +51,8 @@ class Keys:
 
     def wording(self, text: str) -> str:
         """The same for copies of a text that differ in case, punctuation, emoji, links or handles."""
-        return self.digest("wording", *_WORD.findall(_LINK_OR_HANDLE.sub(" ", text.casefold())))
+        words = _WORD.findall(_LINK_OR_HANDLE.sub(" ", text.casefold()))
+        return self.digest("wording", *words)[:16]  # it is in every row of the post, so it is short
 
 
 def load_keys(path: Path) -> Keys:

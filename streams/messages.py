@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import msgspec
 from msgspec import Struct, field
 
-from ..models import Document
+from ..models import Document, DrugMention
 from .events import Gap, Position
 
 Outcome = Literal["stored", "filtered", "skipped", "duplicate", "erased", "dead_lettered"]
@@ -68,7 +68,14 @@ def revision_of(letter_id: str) -> datetime | None:
 def set_aside(document: Document, origin: str, reason: str) -> DeadLetter:
     """Make the dead letter of a document that failed. A withheld post's has no text, so cannot be retried."""
     post = document.post
-    unread = msgspec.structs.replace(document, reactions=[], tags=[])
+    unread = Document(
+        post=post,
+        key=document.key,
+        dataset=document.dataset,
+        drugs=[DrugMention(d.name, d.text, d.start, d.end, d.brand) for d in document.drugs],
+        assumed_drug=document.assumed_drug,
+        versions=document.versions,
+    )
     return DeadLetter(
         id=revision_id(document),
         origin=origin,

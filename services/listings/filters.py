@@ -3,19 +3,26 @@
 from datetime import UTC, date, datetime, time
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
-from sqlalchemy import ColumnElement, FromClause, case, func
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
+from sqlalchemy import ColumnElement, FromClause, and_, case, exists, func, literal_column
 
 from ...config import UserError
+from ...models.records import Criterion, Tag
 from ...streams.screening import repair_text
-from ..vocabulary.labels.status import label_status
+from ..store.places import during
+from ..store.tables import findings, post_flags
+from ..vocabulary.labels.status import LabelStatus, label_status
 from ..vocabulary.names import Names
+from .groups import members_of
+from .search import holding, words_of
 
 Conditions = list[ColumnElement[bool]]
 
 
 class Filter(BaseModel):
     """Which reactions are wanted. A field that is left out, or empty, does not narrow.
+
+    `serious`, `possibly_serious`, `criterion` and `situation` also find posts that have no reaction.
 
     >>> Filter(drug="Zoloft", since="2026-03-01", review="confirmed").since
     datetime.date(2026, 3, 1)
@@ -35,6 +42,16 @@ class Filter(BaseModel):
     unlabelled: bool = Field(default=False, description="Only what the drug's imported label does not list.")
     source: str | None = None
     dataset: str | None = None
+    criterion: Criterion | None = Field(default=None, description="Posts that are serious for this reason.")
+    possibly_serious: bool = Field(default=False, description="Posts that a person should look at.")
+    situation: Tag | None = Field(default=None, description="Posts that tell of this special situation.")
+    label: LabelStatus | None = Field(
+        default=None, description="`unknown` means that there is no label data."
+    )
+    group: str | None = Field(default=None, description="A group of concepts, or an SMQ.")
+    q: str | None = Field(default=None, max_length=200, description="Words that the post must hold.")
+
+    _members: list[str] = PrivateAttr(default=[])
 
     @model_validator(mode="before")
     @classmethod
@@ -45,6 +62,27 @@ class Filter(BaseModel):
     @property
     def counted(self) -> bool:
         return self.review not in ("rejected", "muted")
+
+    @property
+    def kinds(self) -> list[str]:
+        """The flags that a post must have, the rarest first."""
+        switches = {
+            "possibly_serious": self.possibly_serious,
+            "serious": self.serious,
+            "muted": self.review == "muted",
+        }
+        return [
+            *filter(None, [self.criterion, self.situation]),
+            *(kind for kind, on in switches.items() if on),
+        ]
+
+    @property
+    def by_post(self) -> bool:
+        """All that it asks can hold for a post without a reaction, so flags lead and findings follow."""
+        of_reactions = (
+            self.concept or self.group or self.label or self.unlabelled or self.review == "rejected"
+        )
+        return bool(self.kinds) and not of_reactions
 
     def resolved(self, names: Names) -> Self:
         """With the generic name and concept id that the tables use. Raises UserError for an unknown one."""
@@ -57,7 +95,9 @@ class Filter(BaseModel):
             generic, brand = names.brand(self.brand)
             drug = drug or generic
         concept = self.concept and names.concept_id(self.concept)
-        return self.model_copy(update={"drug": drug, "brand": brand, "concept": concept})
+        resolved = self.model_copy(update={"drug": drug, "brand": brand, "concept": concept})
+        resolved._members = members_of(names, self.group) if self.group else []
+        return resolved
 
     def indexed(self, table: FromClause) -> Conditions:
         """The conditions on `findings` that its indexes answer."""
@@ -65,32 +105,73 @@ class Filter(BaseModel):
         conditions = [found.serious == True] if self.serious else []  # noqa: E712
         few = self.review not in (None, "open", "unreviewed")  # people's decisions, which have an index
         if few:
-            conditions.append(found.review == self.review)
+            conditions += [found.review == self.review, found.review != literal_column("'unreviewed'")]
         if self.drug:
             conditions.append((unindexed(found.drug) if few else found.drug) == self.drug)
         if self.concept:
             conditions.append(found.concept_id == self.concept)
-        if self.since:
-            conditions.append(found.created_at >= datetime.combine(self.since, time.min, UTC))
-        if self.until:
-            conditions.append(found.created_at <= datetime.combine(self.until, time.max, UTC))
-        return conditions
+        return conditions + self._period(table)
 
     def conditions(self, table: FromClause) -> Conditions:
-        """Every condition but `counted`."""
-        found = table.c
-        conditions = self.indexed(table)
-        if self.review == "open":
-            conditions.append(is_open(table))
-        elif self.review == "unreviewed":
-            conditions.append(found.review == self.review)
-        if self.brand:
-            conditions.append(func.lower(found.brand) == self.brand)
-        if self.unlabelled:
-            conditions.append(is_unlabelled(table))
+        """Every condition on `findings` but `counted`."""
+        conditions = self.indexed(table) + self._of_the_post(table)
+        if self.review in ("open", "unreviewed"):
+            conditions += self._of_review(table)
+        if self.group:
+            conditions.append(table.c.concept_id.in_(self._members))
+        for status in filter(None, [self.label, "unlabelled" * self.unlabelled]):
+            conditions.append(has_label(table, status))
+        for kind in self.kinds:
+            if kind not in ("serious", "muted"):  # a finding says those itself
+                flag = post_flags.alias()
+                has_flag = exists().where(flag.c.kind == kind, *self._together(flag, table))
+                conditions.append(has_flag.correlate_except(flag))
+        return conditions + holding(table, words_of(self.q))
+
+    def flags_indexed(self, table: FromClause) -> Conditions:
+        """The conditions on `post_flags` that its indexes answer."""
+        kind = [table.c.kind == kind for kind in self.kinds[:1]]
+        return kind + ([table.c.drug == self.drug] if self.drug else []) + self._period(table)
+
+    def flag_conditions(self, table: FromClause) -> Conditions:
+        """Every condition on `post_flags` but `counted`. The first of `kinds` chooses the rows."""
+        conditions = self.flags_indexed(table) + self._of_the_post(table)
+        for kind in self.kinds[1:]:
+            flag = post_flags.alias()
+            same = (flag.c.post_key == table.c.post_key) & (flag.c.drug == table.c.drug)
+            conditions.append(exists().where(same, flag.c.kind == kind).correlate_except(flag))
+        if self.review not in (None, "muted"):  # that of its reactions, or its own if it has none
+            found = findings.alias()
+            by_reaction = self.has_finding(table, found, *self._of_review(found))
+            conditions.append(by_reaction | (self._of_review(table)[0] & ~self.has_finding(table, found)))
+        return conditions + holding(table, words_of(self.q))
+
+    def has_finding(
+        self, flags: FromClause, found: FromClause, *also: ColumnElement[bool]
+    ) -> ColumnElement[bool]:
+        """Whether a flag has a reaction to show for it, in `found`, which is an alias of `findings`."""
+        # As one CASE, so that the planner goes by the post and not by an index of millions.
+        fits = and_(found.c.counted == self.counted, *([found.c.serious] if self.serious else []), *also)
+        only = case((fits, True), else_=False)
+        return exists().where(*self._together(flags, found), only).correlate_except(found)
+
+    def _together(self, flags: FromClause, found: FromClause) -> Conditions:
+        drug = unindexed(found.c.drug)
+        same_drug = unindexed(flags.c.drug) == drug
+        return [flags.c.post_key == found.c.post_key, same_drug if self.drug else same_drug | (drug == "")]
+
+    def _period(self, table: FromClause) -> Conditions:
+        start = self.since and datetime.combine(self.since, time.min, UTC)
+        return during(table, start, self.until and datetime.combine(self.until, time.max, UTC))
+
+    def _of_review(self, table: FromClause) -> Conditions:
+        return [is_open(table) if self.review == "open" else table.c.review == self.review]
+
+    def _of_the_post(self, table: FromClause) -> Conditions:
+        conditions = [func.lower(table.c.brand) == self.brand] if self.brand else []
         for name in ("source", "dataset"):
             if (wanted := getattr(self, name)) is not None:
-                conditions.append(found[name] == wanted)
+                conditions.append(table.c[name] == wanted)
         return conditions
 
 
@@ -104,6 +185,10 @@ def is_open(table: FromClause) -> ColumnElement[bool]:
     return table.c.review.not_in(["confirmed", "rejected", "muted"])
 
 
-def is_unlabelled(table: FromClause) -> ColumnElement[bool]:
+def has_label(table: FromClause, status: str) -> ColumnElement[bool]:
     # PostgreSQL takes a bare equality to be rare, and would sort every row rather than stop at a page.
-    return case((label_status(table.c.drug, table.c.concept_id) == "unlabelled", True), else_=False)
+    return case((label_status(table.c.drug, table.c.concept_id) == status, True), else_=False)
+
+
+def is_unlabelled(table: FromClause) -> ColumnElement[bool]:
+    return has_label(table, "unlabelled")

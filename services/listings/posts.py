@@ -3,21 +3,33 @@
 from collections.abc import Sequence
 from datetime import datetime
 from hashlib import blake2b
-from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, RowMapping, select
 
-from ...models import Candidate, DrugMention
-from ...models.records import Attribution, Status, Tag
+from ...models import Candidate, Document, DrugMention
+from ...models.records import Attribution, Criterion, Detail, Evidence, Role, Status, Tag
 from ..errors import Gone, NotFound
-from ..store.documents import by_post, muted_among
+from ..store.documents import as_documents, by_post, read_decided, read_rows
 from ..store.engines import chunks
 from ..store.erasure import read_tombstones
-from ..store.tables import case_details, decisions, findings, model_sets, posts
+from ..store.overlay import Decided, Reviewed, is_report, lay_over
+from ..store.overlay import ReviewState as ReviewState
+from ..store.tables import case_details, undo_steps
 
-ReviewState = Literal["unreviewed", "reopened", "confirmed", "rejected", "muted"]
+_AS_STORED = (
+    "post_id",
+    "source",
+    "dataset",
+    "created_at",
+    "revised_at",
+    "author",
+    "url",
+    "text",
+    "condition",
+)
+_AS_READ = ("start", "end", "status", "attribution", "concept_id", "concept", "confidence", "candidates")
 
 
 class Mention(Struct, kw_only=True):
@@ -40,6 +52,9 @@ class Mention(Struct, kw_only=True):
     reviewer: str | None = None
     decided_at: datetime | None = None
     reason: str | None = None
+    score: float = 1.0
+    suspect_score: float = 0.0
+    rule: str | None = None
 
 
 class Details(Struct):
@@ -48,6 +63,15 @@ class Details(Struct):
     dose: str | None = None
     onset: str | None = None
     outcome: str | None = None
+
+
+class Assessed(Struct):
+    """A reviewer's standing decision on a whole post. Where a list is null, the models' answer holds."""
+
+    seriousness: list[Criterion] | None
+    situations: list[Tag] | None
+    reviewer: str
+    decided_at: datetime
 
 
 class StoredPost(Struct, kw_only=True):
@@ -73,35 +97,37 @@ class StoredPost(Struct, kw_only=True):
     versions: dict[str, str]
     version: str = ""
     """Changes with anything that a decision rests on. A change must quote it."""
+    condition: str | None = None
+    seriousness: list[Criterion] = []
+    """Like `possibly_serious`, `tags` and `suspects`, it has the decisions applied."""
+    possibly_serious: bool = False
+    suspects: list[str] = []
+    assumed_role: Role | None = None
+    found_details: list[Detail] = []
+    """What the models read. `details` is what a reviewer entered."""
+    evidence: list[Evidence] = []
+    assessed: Assessed | None = None
+    undoable_by: str | None = None
+    """Who made the last change, if it can be taken back."""
 
 
 def read_posts(connection: Connection, keys: Sequence[str]) -> list[StoredPost]:
     """The posts among `keys` that are still stored, in order."""
-    query = select(posts, model_sets.c.versions).join(model_sets, model_sets.c.id == posts.c.model_set)
-    stored = {
-        row["key"]: row
+    stored = read_rows(connection, keys)
+    documents = as_documents(connection, stored)
+    decided, details = read_decided(connection, documents), by_post(connection, case_details, keys)
+    steps = select(*undo_steps.c["post_key", "reviewer"]).where(undo_steps.c.before.is_not(None))
+    last_reviewer = {
+        key: reviewer
         for chunk in chunks(keys)
-        for row in connection.execute(query.where(posts.c.key.in_(chunk))).mappings()
+        for key, reviewer in connection.execute(
+            steps.where(undo_steps.c.post_key.in_(chunk)).order_by(undo_steps.c.number)
+        )
     }
-    found, decided, details = (
-        by_post(connection, table, keys) for table in (findings, decisions, case_details)
-    )
-    muted = muted_among(connection, {row["author"] for row in stored.values()})
-    result = []
-    for key in filter(stored.__contains__, keys):
-        row = stored[key]
-        fields = {
-            **_fields(row),
-            "muted": row["author"] in muted,
-            "drugs": row["mentions"] or [],
-            "reactions": _mentions(found[key], decided[key]),
-            "details": _fields(details[key][0]) if details[key] else {},
-        }
-        post = msgspec.convert(fields, StoredPost)
-        state = msgspec.json.encode([post.revised_at, post.reactions, post.details, post.muted, post.expired])
-        post.version = blake2b(state, digest_size=8).hexdigest()
-        result.append(post)
-    return result
+    found = {d.key: _post(stored[d.key], d, decided[d.key], details[d.key]) for d in documents}
+    for key, post in found.items():
+        post.undoable_by = last_reviewer.get(key)
+    return [found[key] for key in keys if key in found]
 
 
 def read_post(connection: Connection, key: str) -> StoredPost:
@@ -113,20 +139,47 @@ def read_post(connection: Connection, key: str) -> StoredPost:
     raise NotFound("there is no such post; it may have been erased with its author's others")
 
 
-def _fields(row: RowMapping) -> dict[str, Any]:
-    return {str(name): value for name, value in row.items()}  # msgspec takes no subclass of str
+def _post(row: RowMapping, document: Document, decided: Decided, details: list[RowMapping]) -> StoredPost:
+    reviewed, has_text = lay_over(document, decided), row["text"] is not None
+    post = StoredPost(
+        **{name: row[name] for name in (*_AS_STORED, "key", "expired", "withheld", "assumed_drug")},
+        muted=decided.muted,
+        drugs=document.drugs if has_text else [],
+        tags=reviewed.tags,
+        reactions=_mentions(reviewed, decided, has_text),
+        details=Details(*(details[0][name] for name in Details.__struct_fields__)) if details else Details(),
+        versions=document.versions,
+        seriousness=reviewed.seriousness,
+        possibly_serious=reviewed.possibly_serious,
+        suspects=reviewed.suspects,
+        assumed_role=document.assumed_role,
+        found_details=document.details,
+        evidence=document.evidence,
+    )
+    if (assessment := decided.assessment) and not assessment["reopened"]:
+        post.assessed = Assessed(*(assessment[name] for name in Assessed.__struct_fields__))
+    judged = post.seriousness, post.possibly_serious, post.tags, post.suspects, post.assessed
+    state = [post.revised_at, post.reactions, post.details, post.muted, post.expired, *judged]
+    post.version = blake2b(msgspec.json.encode(state), digest_size=8).hexdigest()
+    return post
 
 
-def _mentions(found: Sequence[RowMapping], decided: Sequence[RowMapping]) -> list[Mention]:
-    standing = {(row["start"], row["end"]): row for row in decided if not row["reopened"]}
-    mentions: dict[tuple[int, int], Mention] = {}
-    for row in found:
-        span = row["start"], row["end"]
-        if span not in mentions:
-            fields = _fields(row)
-            if decision := standing.get(span):
-                fields.update({name: decision[name] for name in ("reviewer", "decided_at", "reason")})
-            mentions[span] = msgspec.convert(fields, Mention)
-        if row["drug"]:
-            mentions[span].drugs.append(row["drug"])
-    return list(mentions.values())
+def _mentions(reviewed: Reviewed, decided: Decided, has_text: bool) -> list[Mention]:
+    standing = {(row["start"], row["end"]): row for row in decided.spans if not row["reopened"]}
+    mentions = []
+    for reaction, review in sorted(reviewed.reactions, key=lambda one: (one[0].start, one[0].end)):
+        fields = {name: getattr(reaction, name) for name in (*_AS_READ, "score", "suspect_score", "rule")}
+        if decision := standing.get((reaction.start, reaction.end)):
+            fields |= {name: decision[name] for name in ("reviewer", "decided_at", "reason")}
+        mentions.append(
+            Mention(
+                **fields,
+                text=reaction.text if has_text else None,
+                cue=reaction.cue,
+                review=review,
+                counted=is_report(reaction, review),
+                drugs=sorted(set(reaction.drugs)),
+                serious=reaction.serious,
+            )
+        )
+    return mentions

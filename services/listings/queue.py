@@ -1,21 +1,20 @@
 """Lists of posts. A page is read from an index in order, so its cost does not grow with the database."""
 
-import re
 import secrets
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import islice, product
 from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, FromClause, Select, and_, case, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, and_, case, exists, func, select
 
 from ...config import UserError
 from ...streams.screening import repair_text
-from ..store.tables import findings, post_drugs, posts
+from ..store.tables import findings, muted_authors, post_drugs, post_flags, posts
 from ..vocabulary.labels.status import read_label_sources
-from .filters import Conditions, Filter, is_open, is_unlabelled, unindexed
+from .filters import Conditions, Filter, is_unlabelled, unindexed
 from .posts import StoredPost, read_posts
+from .search import holding, words_of
 
 ROWS_A_SEARCH = 12_000
 """A search reads this many reactions' posts, then answers. An index of words would outlive their erasure."""
@@ -29,30 +28,37 @@ class PostPage(Struct):
     """The `cursor` of the next page. A search may give one with a short or empty page."""
 
 
+class Muted(Struct):
+    author: str
+    posts: int
+    post_key: str | None
+    """One of their posts, through which they can be heard again. Null if none is left."""
+
+
 class _Tier(NamedTuple):
     """A stretch of a list. None means that it does not matter."""
 
     serious: bool | None
     unlabelled: bool | None
-    dated: bool  # the two databases sort NULL differently, so undated posts come apart
 
 
 class _Place(NamedTuple):
     tier: int
-    created_at: datetime | None
+    place: int
     key: str
 
     def __str__(self) -> str:
-        moment = self.created_at.isoformat().removesuffix("+00:00") if self.created_at else ""
-        return f"{self.tier}_{moment}_{self.key}"
+        return f"{self.tier}_{self.place}_{self.key}"
 
     @classmethod
     def parse(cls, cursor: str) -> Self:
         try:
-            tier, moment, key = repair_text(cursor).split("_")
-            return cls(int(tier), datetime.fromisoformat(f"{moment}Z") if moment else None, key)
+            tier, place, key = repair_text(cursor).split("_")
+            if 0 <= int(place) < 2**63:
+                return cls(int(tier), int(place), key)
         except ValueError:
-            raise UserError("the cursor is not one that a page gave; start again without it") from None
+            pass
+        raise UserError("the cursor is not one that a page gave; start again without it")
 
 
 def list_posts(
@@ -63,12 +69,12 @@ def list_posts(
     cursor: str | None = None,
     limit: int = 20,
 ) -> PostPage:
-    """Posts with a reaction that fits a resolved filter: serious first, then unlabelled, then the newest.
+    """Posts that fit a resolved filter: serious first, then unlabelled, then the newest.
 
     One concept's posts are simply newest first. A post holds every word of `search`.
     """
-    words = re.findall(r'[^\s"“”]+', repair_text(search or ""))  # people put a phrase in quotes
-    walk = _Walk(connection, where, words[:10], limit + 1)
+    words = list(dict.fromkeys(words_of(where.q) + words_of(search)))
+    walk = _Walk(connection, where.model_copy(update={"q": None}), words, limit + 1)
     places = list(islice(walk.after(_Place.parse(cursor) if cursor else None), limit + 1))
     resume = places[limit - 1] if len(places) > limit else walk.paused
     return PostPage(
@@ -78,30 +84,35 @@ def list_posts(
 
 def count_posts(connection: Connection, where: Filter, most: int) -> int:
     """How many posts fit, up to `most`."""
-    keys = select(findings.c.post_key).where(findings.c.counted == where.counted, *where.conditions(findings))
-    first = keys.limit(20 * most).subquery()
+    table = _leading(where)
+    first = select(table.c.post_key).where(*_fitting(where, table)).limit(20 * most).subquery()
     return min(most, connection.execute(select(func.count(first.c.post_key.distinct()))).scalar_one())
+
+
+def list_muted(connection: Connection) -> list[Muted]:
+    """Every muted author, whatever their posts hold."""
+    author = muted_authors.c.author
+    query = select(author, func.count(posts.c.key), func.min(posts.c.key)).group_by(author).order_by(author)
+    return [Muted(*row) for row in connection.execute(query.outerjoin(posts, posts.c.author == author))]
 
 
 def sample_posts(
     connection: Connection, kind: Sample, drug: str | None = None, limit: int = 20
 ) -> list[StoredPost]:
     """Posts at random: with a mention that was `excluded` from the counts, or `empty` of any."""
-    fits: ColumnElement[bool]
-    if kind == "excluded":
-        table, fits = findings, (findings.c.status != "reported") & is_open(findings)
-    else:
-        table, fits = post_drugs, ~exists().where(findings.c.post_key == post_drugs.c.post_key)
-    key = table.c.post_key
-    has_text = select(posts.c.text.is_not(None)).where(posts.c.key == key).scalar_subquery()
-    query = select(key).where(fits, has_text).distinct().order_by(key).limit(limit)
+    key, named = post_drugs.c["post_key", "drug"]
+    fits = posts.c.excluded > 0
+    if kind == "empty":
+        fits = ~fits & ~exists().where(findings.c.post_key == posts.c.key)
+    wanted = select(fits & posts.c.text.is_not(None)).where(posts.c.key == key).scalar_subquery()
+    query = select(key).where(wanted).distinct().order_by(key).limit(limit)
     start = secrets.token_hex(16)  # keys are digests, so their order is random already
     stretches = [key >= start, key < start]
     if drug:
         # A common drug fills the sample from 1/64 of the keys, sooner than its own index could be sorted.
         end = f"{min(int(start, 16) + 16**32 // 64, 16**32 - 1):032x}"
-        nearby = key.between(start, end) & (unindexed(table.c.drug) == drug)
-        stretches = [nearby, *(stretch & (table.c.drug == drug) for stretch in stretches)]
+        nearby = key.between(start, end) & (unindexed(named) == drug)
+        stretches = [nearby, *(stretch & (named == drug) for stretch in stretches)]
     keys: dict[str, None] = {}
     for stretch in stretches:
         if len(keys) < limit:
@@ -115,6 +126,7 @@ class _Walk:
     def __init__(self, connection: Connection, where: Filter, words: list[str], fetch: int) -> None:
         self._connection = connection
         self._where = where
+        self._table = _leading(where)
         self._words = words
         self._fetch = fetch
         self._budget = ROWS_A_SEARCH
@@ -130,29 +142,29 @@ class _Walk:
     def _tiers(self) -> list[_Tier]:
         where = self._where
         ranked = where.concept is None
-        by_label = ranked and not where.unlabelled and bool(read_label_sources(self._connection))
+        by_label = (
+            ranked and not (where.unlabelled or where.label) and bool(read_label_sources(self._connection))
+        )
         serious = ([True] if where.serious else [True, False]) if ranked else [None]
-        return [
-            _Tier(*tier) for tier in product(serious, [True, False] if by_label else [None], [True, False])
-        ]
+        return [_Tier(*tier) for tier in product(serious, [True, False] if by_label else [None])]
 
     def _down(self, number: int, tier: _Tier, place: _Place | None) -> Iterator[_Place]:
-        found = findings.c
-        stretch = select(found.created_at, found.post_key).where(found.counted == self._where.counted)
-        dated = found.created_at.is_not(None) if tier.dated else found.created_at.is_(None)
+        where, table = self._where, self._table
+        stretch = select(table.c.place, table.c.post_key).order_by(
+            table.c.place.desc(), table.c.post_key.desc()
+        )
         if tier.serious is not None:
-            stretch = stretch.where(found.serious == tier.serious)
-        stretch = stretch.order_by(found.created_at.desc(), found.post_key.desc())
-        query = stretch.where(*self._where.conditions(findings), *self._belongs(tier))
+            stretch = stretch.where(table.c.serious == tier.serious)
+        query = stretch.where(*_fitting(where, table), *self._belongs(tier), *holding(table, self._words))
         edge = None
         if self._words:
-            edge = self._edge(number, stretch.where(dated, *self._where.indexed(findings), *_beyond(place)))
-            text = select(posts.c.text).where(posts.c.key == found.post_key).scalar_subquery()
-            query = query.where(*(text.icontains(word, autoescape=True) for word in self._words))
-        # SQLite ends its scan at only one lower bound, and a dated edge implies the other.
-        query = query.where(*(~beyond for beyond in _beyond(edge)), *([] if edge and tier.dated else [dated]))
+            indexed = where.flags_indexed(table) if where.by_post else where.indexed(table)
+            rest = stretch.where(table.c.counted == where.counted, *indexed, *_beyond(table, place))
+            edge = self._edge(number, rest)
+        if edge:
+            query = query.where(table.c.place >= edge.place, ~and_(*_beyond(table, edge)))
         while True:
-            rows = self._connection.execute(query.where(*_beyond(place)).limit(self._fetch)).all()
+            rows = self._connection.execute(query.where(*_beyond(table, place)).limit(self._fetch)).all()
             for row in dict.fromkeys(rows):
                 yield (place := _Place(number, *row))
             if len(rows) < self._fetch:
@@ -160,39 +172,48 @@ class _Walk:
                 return
 
     def _belongs(self, tier: _Tier) -> Conditions:
-        """A post is listed once, in the tier of its most urgent reaction."""
+        """A post is listed once, in the tier of its most urgent row."""
         if tier.serious is None:
             return []
-        by_label = tier.unlabelled is not None
-        conditions = (
-            [is_unlabelled(findings) if tier.unlabelled else ~is_unlabelled(findings)] if by_label else []
-        )
+        table, by_label = self._table, tier.unlabelled is not None
+        conditions = []
+        if by_label:
+            conditions.append(self._unlabelled(table) if tier.unlabelled else ~self._unlabelled(table))
         if rank := 2 * (not tier.serious) + (tier.unlabelled is False):
-            other = findings.alias()
-            fits = [other.c.counted == self._where.counted, *self._where.conditions(other)]
-            best = select(func.min(case((and_(*fits), _rank(other, by_label)))))
-            conditions.append(best.where(other.c.post_key == findings.c.post_key).scalar_subquery() >= rank)
+            other = table.alias()
+            ranked: ColumnElement[int] = case((other.c.serious, 0), else_=2)
+            if by_label:
+                ranked += case((self._unlabelled(other), 0), else_=1)
+            best = select(func.min(case((and_(*_fitting(self._where, other)), ranked))))
+            conditions.append(best.where(other.c.post_key == table.c.post_key).scalar_subquery() >= rank)
         return conditions
+
+    def _unlabelled(self, table: FromClause) -> ColumnElement[bool]:
+        if not self._where.by_post:
+            return is_unlabelled(table)
+        found = findings.alias()
+        return self._where.has_finding(table, found, is_unlabelled(found))
 
     def _edge(self, number: int, rest: Select[Any]) -> _Place | None:
         """Where the search's budget runs out in this tier, if it does."""
         if row := self._connection.execute(rest.offset(self._budget).limit(1)).first():
-            return _Place(number, row.created_at, row.post_key)
+            return _Place(number, row.place, row.post_key)
         self._budget -= self._connection.execute(
             select(func.count()).select_from(rest.subquery())
         ).scalar_one()
         return None
 
 
-def _rank(table: FromClause, by_label: bool) -> ColumnElement[int]:
-    rank = case((table.c.serious, 0), else_=2)
-    return rank + case((is_unlabelled(table), 0), else_=1) if by_label else rank
+def _leading(where: Filter) -> FromClause:
+    return post_flags if where.by_post else findings
 
 
-def _beyond(place: _Place | None) -> Conditions:
+def _fitting(where: Filter, table: FromClause) -> Conditions:
+    conditions = where.flag_conditions(table) if where.by_post else where.conditions(table)
+    return [table.c.counted == where.counted, *conditions]
+
+
+def _beyond(table: FromClause, place: _Place | None) -> Conditions:
     if place is None:
         return []
-    found = findings.c
-    if place.created_at is None:
-        return [found.post_key < place.key]
-    return [tuple_(found.created_at, found.post_key) < (place.created_at, place.key)]
+    return [table.c.place <= place.place, (table.c.place < place.place) | (table.c.post_key < place.key)]

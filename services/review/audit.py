@@ -1,15 +1,19 @@
 """The audit trail. This module adds entries and reads them; nothing changes or removes one."""
 
 import getpass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 
+import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, exists, insert, or_, select
 
-from ..store.tables import audit, posts
+from ..store.documents import by_post
+from ..store.tables import alerts, audit, post_drugs, posts
 
 State = dict[str, Any]
+
+_SIDES = ("before", "after")
 
 
 class Entry(Struct, kw_only=True):
@@ -27,6 +31,9 @@ class Entry(Struct, kw_only=True):
     note: str | None
     erased: bool
     """Its post has been erased, and with it `before`, `after`, `phrase` and `note`."""
+    drug: str | None = None
+    """The drugs that it concerns, with commas between."""
+    concept: str | None = None
 
 
 def record(
@@ -66,20 +73,60 @@ def read_trail(
     alert_id: str | None = None,
     before_id: int | None = None,
     limit: int | None = None,
+    actor: str | None = None,
+    action: str | None = None,
+    drug: str | None = None,
+    concept: str | None = None,
+    since: date | None = None,
+    until: date | None = None,
 ) -> list[Entry]:
-    """The newest entries first."""
+    """The newest entries first. `drug` is a generic name, and `concept` an id or a name."""
     erased = audit.c.post_key.is_not(None) & posts.c.key.is_(None)
-    query = select(*(column for column in audit.c if column.name != "dataset"), erased.label("erased"))
-    query = query.outerjoin(posts, posts.c.key == audit.c.post_key)
+    query = (
+        select(*(column for column in audit.c if column.name != "dataset"), erased.label("erased"))
+        .add_columns(alerts.c.drug, alerts.c.concept)
+        .outerjoin(posts, posts.c.key == audit.c.post_key)
+        .outerjoin(alerts, alerts.c.id == audit.c.alert_id)
+    )
+    for name, wanted in {"alert_id": alert_id, "actor": actor, "action": action}.items():
+        if wanted:
+            query = query.where(audit.c[name] == wanted)
     if post_keys is not None:
         query = query.where(audit.c.post_key.in_(post_keys))
-    if alert_id is not None:
-        query = query.where(audit.c.alert_id == alert_id)
     if before_id is not None:
         query = query.where(audit.c.id < before_id)
-    return [
-        Entry(**row) for row in connection.execute(query.order_by(audit.c.id.desc()).limit(limit)).mappings()
-    ]
+    if since:
+        query = query.where(audit.c.at >= datetime.combine(since, time.min, UTC))
+    if until:
+        query = query.where(audit.c.at <= datetime.combine(until, time.max, UTC))
+    if drug:
+        query = query.where(_concerns_drug(drug))
+    if concept:
+        named = [audit.c[side][name].as_string() for side in _SIDES for name in ("concept_id", "concept")]
+        query = query.where(or_(*(one == concept for one in (*named, *alerts.c["concept_id", "concept"]))))
+    rows = connection.execute(query.order_by(audit.c.id.desc()).limit(limit)).mappings().all()
+    drugs = by_post(connection, post_drugs, {row["post_key"] for row in rows if row["post_key"]})
+    return [_entry(row, [named["drug"] for named in drugs[row["post_key"]]]) for row in rows]
+
+
+def _entry(row: RowMapping, in_post: list[str]) -> Entry:
+    entry = Entry(**row)
+    state = entry.after or entry.before or {}
+    entry.drug = entry.drug or ", ".join(state.get("drugs", in_post)) or None
+    entry.concept = entry.concept or state.get("concept")
+    return entry
+
+
+def _concerns_drug(drug: str) -> ColumnElement[bool]:
+    """The drug of its alert, of its reaction before or after, or else of its post."""
+    before, after = (audit.c[side]["drugs"].as_string() for side in _SIDES)
+    quoted = msgspec.json.encode(drug).decode()
+    in_post = exists().where(post_drugs.c.post_key == audit.c.post_key, post_drugs.c.drug == drug)
+    return or_(
+        alerts.c.drug == drug,
+        *(listed.contains(quoted, autoescape=True) for listed in (before, after)),
+        before.is_(None) & after.is_(None) & in_post,
+    )
 
 
 def local_actor() -> str:

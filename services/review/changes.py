@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from ...config.limits import MAX_POST_CHARACTERS
+from ...models.records import Criterion, Tag
 from ...streams.screening import MAX_NAME_CHARACTERS, repair_text
 
 Name = Annotated[
@@ -43,6 +44,24 @@ class Decision(Change):
     drugs: list[Name] | None = Field(default=None, max_length=20, description="Replace the suspect drugs.")
     serious: bool | None = Field(default=None, description="By default it follows the concept.")
     note: Note = ""
+    replace: bool = Field(
+        default=False, description="Let other words and another concept replace a confirmed reaction."
+    )
+
+
+class Assessment(Change):
+    """A decision on the whole post. A list that is left out stays as it is, and an empty one clears."""
+
+    seriousness: list[Criterion] | None = Field(default=None, max_length=20)
+    situations: list[Tag] | None = Field(default=None, max_length=20)
+    note: Note = ""
+
+
+class Undo(Change):
+    """Take back your last change to the post or, given its span, all that was decided on one reaction."""
+
+    start: int | None = Field(default=None, ge=0, le=MAX_POST_CHARACTERS)
+    end: int | None = Field(default=None, ge=1, le=MAX_POST_CHARACTERS)
 
 
 class CaseDetails(Change):

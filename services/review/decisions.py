@@ -1,23 +1,24 @@
 """A reviewer's changes. Each is one transaction with its audit entry and its effect on the findings."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec.structs import asdict
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select, update
 
 from ...config import UserError
-from ..errors import Conflict
+from ...models.records import CRITERIA, TAGS, Document
 from ..listings.posts import Mention, StoredPost, read_post
 from ..store import Store
-from ..store.days import Day, mark_changed
-from ..store.documents import load_documents, rewrite_results
-from ..store.engines import chunks, lock_posts, upsert
-from ..store.tables import case_details, decisions, muted_authors, posts
+from ..store.days import mark_changed
+from ..store.documents import load_documents, refresh_rows
+from ..store.engines import upsert
+from ..store.overlay import likely_drugs
+from ..store.tables import assessments, case_details, decisions, muted_authors, posts
 from ..vocabulary.names import Names
 from . import audit
-from .changes import CaseDetails, Change, Decision, Muting
+from .changes import Assessment, CaseDetails, Decision, Muting, Undo
+from .history import changing, remember, step_back
 
 _AUDITED = ("start", "end", "status", "review", "reason", "concept_id", "concept", "drugs", "serious")
 
@@ -30,8 +31,12 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
     if (decision.verdict == "rejected") != (decision.reason is not None):
         raise UserError("a rejection needs a reason, and a confirmation takes none")
     concept_id = names.concept_id(decision.concept) if decision.concept else None
-    with _changing(store, key, decision) as (connection, post):
-        old = _target(post, decision)
+    with changing(store, key, decision) as (connection, post):
+        old = _target(post, decision, concept_id)
+        (read,) = load_documents(connection, [key])
+        drugs = _suspects(names, decision, post, read, old)
+        if old and _only_names_drugs(decision) and drugs == old.drugs and not old.counted:
+            return post  # naming the same drugs again says nothing of whether it is a report
         if concept_id is None and old is None:
             raise UserError("a new reaction needs a concept")
         concept_id = concept_id or (old.concept_id if old else None)
@@ -45,16 +50,17 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
             "verdict": decision.verdict,
             "concept_id": concept_id,
             "concept": concept,
-            "serious": _is_serious(names, decision, concept_id, old),
-            "drugs": _suspects(names, decision, post, old),
+            "serious": _is_serious(names, decision, concept_id, old, read),
+            "drugs": drugs,
             "reason": decision.reason,
             "reviewer": reviewer,
             "decided_at": datetime.now(UTC),
         }
+        remember(connection, key, reviewer)
         overlapping = (decisions.c.start < decision.end) & (decisions.c.end > decision.start)
         connection.execute(delete(decisions).where(decisions.c.post_key == key, overlapping))
         connection.execute(insert(decisions), row)
-        days = _recount(connection, [key])
+        days = refresh_rows(connection, [key])
         post = read_post(connection, key)
         new = next(m for m in post.reactions if (m.start, m.end) == (decision.start, decision.end))
         audit.record(
@@ -72,9 +78,47 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
     return post
 
 
+def assess(store: Store, key: str, assessment: Assessment, reviewer: str) -> StoredPost:
+    """Set or clear a post's criteria of seriousness, or its situations.
+
+    Its reactions follow: none is serious once the criteria are cleared, and if none was, all become so.
+    """
+    if assessment.seriousness is None and assessment.situations is None:
+        raise UserError("give `seriousness`, `situations` or both; an empty list clears one")
+    with changing(store, key, assessment) as (connection, post):
+        remember(connection, key, reviewer)
+        connection.execute(delete(assessments).where(assessments.c.post_key == key, assessments.c.reopened))
+        values: dict[str, Any] = {"reviewer": reviewer, "decided_at": datetime.now(UTC)}
+        if assessment.situations is not None:
+            values["situations"] = [tag for tag in TAGS if tag in assessment.situations]
+        if assessment.seriousness is not None:
+            values["seriousness"] = [name for name in CRITERIA if name in assessment.seriousness]
+            serious = bool(assessment.seriousness)
+            reports = [m for m in post.reactions if m.status == "reported" and m.review != "rejected"]
+            if not (serious and any(mention.serious for mention in reports)):
+                values["reactions_serious"] = serious
+                confirmed = decisions.c.post_key == key, decisions.c.verdict == "confirmed"
+                connection.execute(update(decisions).where(*confirmed).values(serious=serious))
+        upsert(connection, assessments, [{"post_key": key, **values}], update=list(values))
+        return _finish(connection, post, reviewer, "assess", assessment.note)
+
+
+def undo(store: Store, key: str, change: Undo, reviewer: str) -> StoredPost:
+    """Take back the reviewer's last change or, given a span, return that reaction to the models' answer."""
+    with changing(store, key, change) as (connection, post):
+        if change.start is None and change.end is None:
+            step_back(connection, key, reviewer)
+            return _finish(connection, post, reviewer, "undo")
+        if not any((m.start, m.end) == (change.start, change.end) and m.reviewer for m in post.reactions):
+            raise UserError(f"the post has no decision from {change.start} to {change.end}")
+        remember(connection, key, reviewer)
+        connection.execute(delete(decisions).filter_by(post_key=key, start=change.start, end=change.end))
+        return _finish(connection, post, reviewer, "undo")
+
+
 def enter_details(store: Store, key: str, details: CaseDetails, reviewer: str) -> StoredPost:
     entered = {name: value or None for name, value in details.model_dump(exclude={"version"}).items()}
-    with _changing(store, key, details) as (connection, post):
+    with changing(store, key, details) as (connection, post):
         if post.expired:
             raise UserError("this post's text has expired, so no more can be recorded about it")
         upsert(connection, case_details, [{"post_key": key, **entered}], update=list(entered))
@@ -92,7 +136,7 @@ def enter_details(store: Store, key: str, details: CaseDetails, reviewer: str) -
 
 def mute(store: Store, key: str, muting: Muting, reviewer: str) -> StoredPost:
     """Take every post by this post's author out of the counts, past and future, or put them back."""
-    with _changing(store, key, muting, lock_all=True) as (connection, post):
+    with changing(store, key, muting, lock_all=True) as (connection, post):
         if post.author is None:
             raise UserError("this post has no author to mute; reject its reactions instead")
         if muting.muted:
@@ -100,7 +144,7 @@ def mute(store: Store, key: str, muting: Muting, reviewer: str) -> StoredPost:
         else:
             connection.execute(delete(muted_authors).where(muted_authors.c.author == post.author))
         keys = connection.scalars(select(posts.c.key).where(posts.c.author == post.author)).all()
-        days = _recount(connection, keys)
+        days = refresh_rows(connection, keys)
         audit.record(
             connection,
             reviewer,
@@ -115,26 +159,31 @@ def mute(store: Store, key: str, muting: Muting, reviewer: str) -> StoredPost:
         return read_post(connection, key)
 
 
-@contextmanager
-def _changing(
-    store: Store, key: str, change: Change, *, lock_all: bool = False
-) -> Iterator[tuple[Connection, StoredPost]]:
-    with store.write() as connection:
-        lock_posts(connection, None if lock_all else [key])
-        post = read_post(connection, key)
-        if post.version != change.version:
-            raise Conflict("this post has changed since you loaded it; look at it again, then decide")
-        yield connection, post
+def _finish(
+    connection: Connection, old: StoredPost, reviewer: str, action: str, note: str = ""
+) -> StoredPost:
+    """Rewrite the post's rows, and audit the reaction that an undo changed, or else the whole post."""
+    days = refresh_rows(connection, [old.key])
+    new = read_post(connection, old.key)
+    gone = next((m for m in old.reactions if m not in new.reactions), None)
+    back = next((m for m in new.reactions if m not in old.reactions), None)
+    changed = (gone or back) if old.assessed == new.assessed else None
+    audit.record(
+        connection,
+        reviewer,
+        action,
+        dataset=new.dataset,
+        post_key=new.key,
+        before=(_state(gone) if gone else None) if changed else _post_state(old),
+        after=(_state(back) if back else None) if changed else _post_state(new),
+        phrase=changed.text if changed else None,
+        note="" if new.expired else note,
+    )
+    mark_changed(connection, days)
+    return new
 
 
-def _recount(connection: Connection, keys: Sequence[str]) -> set[Day]:
-    days: set[Day] = set()
-    for chunk in chunks(keys, 500):
-        days |= rewrite_results(connection, load_documents(connection, chunk), datetime.now(UTC))
-    return days
-
-
-def _target(post: StoredPost, decision: Decision) -> Mention | None:
+def _target(post: StoredPost, decision: Decision, concept_id: str | None) -> Mention | None:
     """The reaction that a decision is about, or None for a new one."""
     start, end = decision.start, decision.end
     touched = [mention for mention in post.reactions if mention.start < end and start < mention.end]
@@ -149,24 +198,55 @@ def _target(post: StoredPost, decision: Decision) -> Mention | None:
         raise UserError(f"the post has no words from {start} to {end}; it has {len(post.text)} characters")
     if len(touched) > 1:
         raise UserError("those words cover several reactions; choose fewer, or decide on each")
-    return touched[0] if touched else None
+    old = touched[0] if touched else None
+    if (
+        old
+        and old.reviewer
+        and not (old.reason or decision.replace)
+        and concept_id not in (None, old.concept_id)
+    ):
+        raise UserError(
+            f"those words overlap “{old.text}”, which is confirmed as {old.concept or 'a reaction'};"
+            " choose other words, or recode that one"
+        )
+    return old
 
 
-def _suspects(names: Names, decision: Decision, post: StoredPost, old: Mention | None) -> list[str]:
-    in_post = {drug.name for drug in post.drugs} or set(filter(None, [post.assumed_drug]))
-    if decision.drugs is None:
-        return old.drugs if old else sorted(in_post)
-    seen = in_post | {post.assumed_drug, *(old.drugs if old else ())}
-    return sorted({name if name in seen else names.known_generic(name) for name in decision.drugs if name})
+def _only_names_drugs(decision: Decision) -> bool:
+    others = decision.concept, decision.serious
+    return (
+        decision.drugs is not None and others == (None, None) and "verdict" not in decision.model_fields_set
+    )
 
 
-def _is_serious(names: Names, decision: Decision, concept_id: str | None, old: Mention | None) -> bool:
+def _suspects(
+    names: Names, decision: Decision, post: StoredPost, read: Document, old: Mention | None
+) -> list[str]:
+    in_post = {read.assumed_drug, *(drug.name for drug in read.drugs)}
+    if decision.drugs is not None:
+        seen = in_post.union(old.drugs if old else ())
+        return sorted(
+            {name if name in seen else names.known_generic(name) for name in decision.drugs if name}
+        )
+    if old:
+        return old.drugs
+    suspects = [drug for drug in post.suspects if drug in in_post] or post.suspects
+    likely = likely_drugs(read)
+    return suspects or (likely if len(likely) == 1 else [])  # among several, the reviewer must choose
+
+
+def _is_serious(
+    names: Names, decision: Decision, concept_id: str | None, old: Mention | None, read: Document
+) -> bool:
     if decision.serious is not None:
         return decision.serious
     if old and old.concept_id == concept_id and old.status == "reported":
         return old.serious
+    if concept_id in names.serious or not (old and old.serious):
+        return concept_id in names.serious
     # What was serious for another reason than its concept, such as a stay in hospital, still is.
-    return concept_id in names.serious or bool(old and old.serious and old.concept_id not in names.serious)
+    found = [r for r in read.reactions if r.serious and r.start < old.end and old.start < r.end]
+    return any(reason not in names.serious for reason in (old.concept_id, *(r.concept_id for r in found)))
 
 
 def _action(decision: Decision, old: Mention | None, new: Mention) -> str:
@@ -181,3 +261,7 @@ def _action(decision: Decision, old: Mention | None, new: Mention) -> str:
 
 def _state(mention: Mention) -> audit.State:
     return {name: getattr(mention, name) for name in _AUDITED}
+
+
+def _post_state(post: StoredPost) -> audit.State:
+    return {"seriousness": post.seriousness, "situations": post.tags, "drugs": post.suspects}

@@ -138,6 +138,7 @@ def open_store(settings: Settings, *, create: bool = True) -> Store:
                 raise UserError(f"{store.name} needs a newer schema; run `sidestream db upgrade`")
             with store.write() as connection:
                 migrations.upgrade(connection)
+            store.scrub(rebuild=version is not None)  # gives back the room of what was rewritten
     except BaseException:
         store.close()
         raise

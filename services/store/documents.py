@@ -1,20 +1,46 @@
 """Documents to rows and back. A writer calls `lock_posts` first and `mark_changed` last."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-import msgspec
-from sqlalchemy import Connection, RowMapping, Table, delete, insert, select, update
+from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, select, update
 
-from ...models import Document, DrugMention, Post, Reaction
+from ...models import Document, Post
 from ...streams.identity import Keys
+from .answers import concepts_in, name_concepts, unpack
 from .days import UNDATED, Day
-from .engines import chunks, upsert
-from .rows import Values, counting_values, drug_rows, finding_rows, model_set_id, post_row
-from .tables import decisions, findings, model_sets, muted_authors, post_drugs, posts
+from .engines import chunks, insert_rows, upsert
+from .overlay import Decided, Reviewed, lay_over
+from .rows import (
+    Values,
+    answer_values,
+    counting_values,
+    drug_rows,
+    finding_rows,
+    flag_rows,
+    model_set_id,
+    post_row,
+    reviewed_values,
+)
+from .tables import (
+    assessments,
+    concept_names,
+    decisions,
+    findings,
+    model_sets,
+    muted_authors,
+    post_drugs,
+    post_flags,
+    posts,
+    undo_steps,
+)
 
 _SHARED = ("source", "dataset", "day", "author", "thread", "wording")
+_AS_STORED = ("created_at", "author", "lang", "drug_confirmed", "url", "thread", "revised_at", "withheld")
+_DERIVED = {post_drugs: drug_rows, findings: finding_rows, post_flags: flag_rows}
+
+_Result = tuple[Document, Values, Reviewed]
 
 
 def insert_documents(
@@ -24,73 +50,99 @@ def insert_documents(
     days = days_of(connection, edited)
     for chunk in chunks(edited):
         connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
-        connection.execute(update(decisions).where(decisions.c.post_key.in_(chunk)).values(reopened=True))
-    shared = [counting_values(document, keys) for document in documents]
-    _insert(
-        connection, posts, [post_row(d, values, now) for d, values in zip(documents, shared, strict=True)]
-    )
-    return days | _write_results(connection, documents, shared, edited, now)
+        connection.execute(delete(undo_steps).where(undo_steps.c.post_key.in_(chunk)))
+        for table in (decisions, assessments):
+            connection.execute(update(table).where(table.c.post_key.in_(chunk)).values(reopened=True))
+    decided = read_decided(connection, documents, among=edited)
+    results = [(d, counting_values(d, keys), lay_over(d, decided[d.key])) for d in documents]
+    insert_rows(connection, posts, [post_row(*result, now) for result in results])
+    _save_models(connection, documents, now)
+    return days | _derive(connection, results, edited)
 
 
 def rewrite_results(connection: Connection, documents: Sequence[Document], now: datetime) -> set[Day]:
-    """Replace what was found in stored posts, after a decision or a newer model. Decisions are kept.
+    """Replace the models' answers for stored posts with a newer reading. Decisions are kept.
 
     A document whose post has been edited or erased since it was loaded is left out.
     """
-    stored = {
-        row["key"]: row
-        for chunk in chunks(document.key for document in documents)
-        for row in connection.execute(select(posts).where(posts.c.key.in_(chunk))).mappings()
-    }
+    stored = read_rows(connection, [document.key for document in documents])
     current = [d for d in documents if d.key in stored and stored[d.key]["revised_at"] == d.post.revised_at]
-    for index, document in enumerate(current):
-        has_text = stored[document.key]["text"] is not None
-        if not has_text:  # it may have expired meanwhile, and its words must not come back
-            post = msgspec.structs.replace(document.post, withheld=True)
-            current[index] = msgspec.structs.replace(document, post=post)
-        connection.execute(
-            update(posts).where(posts.c.key == document.key),
-            {
-                "mentions": document.drugs if has_text else None,
-                "assumed_drug": document.assumed_drug,
-                "tags": document.tags,
-                "model_set": model_set_id(document.versions),
-            },
-        )
-    shared = [{name: stored[document.key][name] for name in _SHARED} for document in current]
-    return _write_results(connection, current, shared, [document.key for document in current], now)
+    answers = {document.key: answer_values(document) for document in current}
+    for key, values in answers.items():
+        if stored[key]["text"] is None:  # it may have expired meanwhile, and its words must not come back
+            values["words"] = None
+    _update_posts(connection, answers)
+    _save_models(connection, current, now)
+    return refresh_rows(connection, list(answers))
+
+
+def refresh_rows(connection: Connection, keys: Sequence[str]) -> set[Day]:
+    """Bring posts' rows in line with their answers and their decisions, after either has changed."""
+    days: set[Day] = set()
+    for chunk in chunks(keys, 500):
+        stored = read_rows(connection, chunk)
+        documents = as_documents(connection, stored)
+        decided = read_decided(connection, documents)
+        results = [
+            (d, {name: stored[d.key][name] for name in _SHARED}, lay_over(d, decided[d.key]))
+            for d in documents
+        ]
+        _update_posts(connection, {d.key: reviewed_values(reviewed) for d, _, reviewed in results})
+        days |= _derive(connection, results, chunk)
+    return days
 
 
 def load_documents(connection: Connection, keys: Sequence[str]) -> list[Document]:
-    """The stored posts among `keys`, in order, as reviewed. Words that are no longer kept are empty."""
-    rows = by_post(connection, findings, keys)
-    versions = {row.id: row.versions for row in connection.execute(select(model_sets))}
-    stored = {
+    """The stored posts among `keys`, in order, as the models read them. Words no longer kept are empty."""
+    return as_documents(connection, read_rows(connection, keys))
+
+
+def read_rows(connection: Connection, keys: Sequence[str]) -> dict[str, RowMapping]:
+    """The rows of `posts` among `keys`, in order."""
+    found = {
         row["key"]: row
         for chunk in chunks(keys)
         for row in connection.execute(select(posts).where(posts.c.key.in_(chunk))).mappings()
     }
-    # Without the text, the drugs are known but not where they stood.
-    named = by_post(connection, post_drugs, [key for key, row in stored.items() if row["mentions"] is None])
+    return {key: found[key] for key in keys if key in found}
+
+
+def as_documents(connection: Connection, stored: Mapping[str, RowMapping]) -> list[Document]:
+    by_models: dict[str, list[Document]] = defaultdict(list)
     documents = []
-    for key in filter(stored.__contains__, keys):
-        row = stored[key]
-        fields = {name: row[name] for name in Post.__struct_fields__ if name in row}
-        fields.update(id=row["post_id"] or "", text=row["text"] or "", source=row["source"] or None)
-        unplaced = [DrugMention(d["drug"], "", 0, 0, d["brand"]) for d in named[key] if not d["assumed"]]
-        documents.append(
-            Document(
-                post=Post(drug=row["assumed_drug"], **fields),
-                key=key,
-                dataset=row["dataset"],
-                drugs=unplaced or msgspec.convert(row["mentions"] or [], list[DrugMention]),
-                assumed_drug=row["assumed_drug"],
-                reactions=_reactions(rows[key]),
-                tags=row["tags"],
-                versions=dict(versions[row["model_set"]]),
-            )
+    for key, row in stored.items():
+        post = Post(
+            id=row["post_id"] or "",
+            text=row["text"] or "",
+            source=row["source"] or None,
+            drug=row["assumed_drug"],
+            condition=row["condition"],
+            **{name: row[name] for name in _AS_STORED},
         )
+        document = Document(post=post, key=key, dataset=row["dataset"], assumed_drug=row["assumed_drug"])
+        unpack(document, row["answer"], row["words"])
+        by_models[row["model_set"]].append(document)
+        documents.append(document)
+    for model_set, read in by_models.items():
+        versions = connection.scalar(select(model_sets.c.versions).where(model_sets.c.id == model_set))
+        names = _read_names(connection, model_set, read)
+        for document in read:
+            document.versions = dict(versions or {})
+            name_concepts(document, names)
     return documents
+
+
+def read_decided(
+    connection: Connection, documents: Sequence[Document], among: Collection[str] | None = None
+) -> dict[str, Decided]:
+    """What people have said about each post. `among` names the only ones that can have decisions."""
+    keys = [document.key for document in documents] if among is None else among
+    spans, assessed = by_post(connection, decisions, keys), by_post(connection, assessments, keys)
+    muted = muted_among(connection, {document.post.author for document in documents})
+    return {
+        d.key: Decided(spans.get(d.key, ()), assessed.get(d.key, [None])[0], d.post.author in muted)
+        for d in documents
+    }
 
 
 def days_of(connection: Connection, keys: Collection[str]) -> set[Day]:
@@ -112,39 +164,6 @@ def muted_among(connection: Connection, authors: Collection[str | None]) -> set[
     }
 
 
-def _write_results(
-    connection: Connection,
-    documents: Sequence[Document],
-    shared: Sequence[Values],
-    replaced: Collection[str],
-    now: datetime,
-) -> set[Day]:
-    for chunk in chunks(replaced):
-        for table in (findings, post_drugs):
-            connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
-    decided = by_post(connection, decisions, replaced)
-    pairs = list(zip(documents, shared, strict=True))
-    named = [row for d, values in pairs for row in drug_rows(d, values, decided[d.key])]
-    found = [row for d, values in pairs for row in finding_rows(d, values, decided[d.key])]
-    if muted := muted_among(connection, {values["author"] for values in shared}):
-        unheard = {"in_trends": False, "counted": False, "review": "muted"}
-        named = [{**row, "in_trends": False} if row["author"] in muted else row for row in named]
-        found = [{**row, **unheard} if row["author"] in muted else row for row in found]
-    _insert(connection, post_drugs, named)
-    _insert(connection, findings, found)
-    used = {model_set_id(document.versions): document.versions for document in documents}
-    new_sets = [
-        {"id": name, "versions": dict(sorted(used[name].items())), "first_used_at": now} for name in used
-    ]
-    upsert(connection, model_sets, new_sets)
-    return {Day(values["dataset"], values["source"], values["day"] or UNDATED) for values in shared}
-
-
-def _insert(connection: Connection, table: Table, rows: list[Values]) -> None:
-    if rows:
-        connection.execute(insert(table), rows)
-
-
 def by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict[str, list[RowMapping]]:
     grouped: dict[str, list[RowMapping]] = defaultdict(list)
     for chunk in chunks(keys):
@@ -154,14 +173,48 @@ def by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict
     return grouped
 
 
-def _reactions(rows: Sequence[RowMapping]) -> list[Reaction]:
-    reactions: dict[tuple[int, int], Reaction] = {}
-    for row in rows:
-        span = row["start"], row["end"]
-        if span not in reactions:
-            fields = {name: row[name] for name in Reaction.__struct_fields__ if name in row}
-            fields.update(text=row["text"] or "", hard_terms=row["hard_terms"] or [])
-            reactions[span] = msgspec.convert(fields, Reaction)
-        if row["drug"]:
-            reactions[span].drugs.append(row["drug"])
-    return list(reactions.values())
+def _derive(connection: Connection, results: Sequence[_Result], replaced: Collection[str]) -> set[Day]:
+    for table, rows_of in _DERIVED.items():
+        for chunk in chunks(replaced):
+            connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
+        insert_rows(connection, table, [row for result in results for row in rows_of(*result)])
+    return {Day(values["dataset"], values["source"], values["day"] or UNDATED) for _, values, _ in results}
+
+
+def _update_posts(connection: Connection, values: Mapping[str, Values]) -> None:
+    if values:
+        statement = update(posts).where(posts.c.key == bindparam("post_key"))
+        connection.execute(statement, [{"post_key": key, **row} for key, row in values.items()])
+
+
+def _save_models(connection: Connection, documents: Sequence[Document], now: datetime) -> None:
+    """Record which models read these posts, and what they call the concepts that they found."""
+    versions: dict[str, dict[str, str]] = {}
+    names: dict[str, dict[str, str]] = defaultdict(dict)
+    for document in documents:
+        model_set = model_set_id(document.versions)
+        versions[model_set] = document.versions
+        if document.reactions:
+            names[model_set] |= concepts_in(document)
+    used = [
+        {"id": id, "versions": dict(sorted(versions[id].items())), "first_used_at": now} for id in versions
+    ]
+    upsert(connection, model_sets, used)
+    rows = [
+        {"model_set": model_set, "concept_id": concept_id, "concept": concept}
+        for model_set in sorted(names)
+        for concept_id, concept in sorted(names[model_set].items())
+    ]
+    insert_rows(connection, concept_names, rows, if_new=True)
+
+
+def _read_names(connection: Connection, model_set: str, documents: Sequence[Document]) -> dict[str, str]:
+    reactions = [reaction for document in documents for reaction in document.reactions]
+    ids = {r.concept_id for r in reactions} | {c.concept_id for r in reactions for c in r.candidates}
+    named = concept_names.c
+    query = select(named.concept_id, named.concept).where(named.model_set == model_set)
+    return {
+        concept_id: concept
+        for chunk in chunks(filter(None, ids))
+        for concept_id, concept in connection.execute(query.where(named.concept_id.in_(chunk)))
+    }

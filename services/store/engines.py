@@ -3,15 +3,18 @@
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url, text
+from sqlalchemy import JSON, URL, Connection, Date, Engine, Table, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
 from ...config import UserError
+from .tables.base import Time
 
 T = TypeVar("T")
 
@@ -127,6 +130,27 @@ def upsert(
         else insert.on_conflict_do_nothing()
     )
     connection.execute(statement, [by_key[key] for key in sorted(by_key)])
+
+
+def insert_rows(
+    connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], *, if_new: bool = False
+) -> None:
+    """Insert rows that all name the same columns. SQLAlchemy's own way costs more than the database does."""
+    if not rows:
+        return
+    dialect = connection.dialect
+    columns: list[Iterable[Any]] = []
+    for name in rows[0]:
+        kind, values = table.c[name].type, map(itemgetter(name), rows)
+        if isinstance(kind, Time | Date | JSON) and (
+            bind := kind.dialect_impl(dialect).bind_processor(dialect)
+        ):
+            values = map(bind if isinstance(kind, JSON) else cache(bind), values)
+        columns.append(values)
+    names = ", ".join(f'"{name}"' for name in rows[0])
+    marks = ", ".join(["?" if dialect.name == "sqlite" else "%s"] * len(columns))
+    statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}){' ON CONFLICT DO NOTHING' * if_new}"
+    connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
 
 
 def chunks(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:

@@ -1,16 +1,15 @@
 """How a document becomes rows."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from msgspec.structs import replace
-from sqlalchemy import RowMapping
-
 from ...models import Document, Reaction
 from ...streams.identity import Keys
+from .answers import pack_answer, pack_words
+from .overlay import Reviewed, ReviewState, is_report
+from .places import place_of
 
 Values = dict[str, Any]
 
@@ -25,7 +24,7 @@ def model_set_id(versions: dict[str, str]) -> str:
 
 
 def counting_values(document: Document, keys: Keys) -> Values:
-    """The columns that a post's rows share in all three tables."""
+    """The columns that a post's rows share in every table."""
     post = document.post
     return {
         "source": post.source or "",
@@ -37,10 +36,12 @@ def counting_values(document: Document, keys: Keys) -> Values:
     }
 
 
-def post_row(document: Document, shared: Values, stored_at: datetime) -> Values:
+def post_row(document: Document, shared: Values, reviewed: Reviewed, stored_at: datetime) -> Values:
     post = document.post
     row = {
         **shared,
+        **answer_values(document),
+        **reviewed_values(reviewed),
         "key": document.key,
         "post_id": post.id,
         "created_at": post.created_at,
@@ -49,30 +50,41 @@ def post_row(document: Document, shared: Values, stored_at: datetime) -> Values:
         "expired": False,
         "withheld": post.withheld,
         "lang": post.lang,
-        "assumed_drug": document.assumed_drug,
         "drug_confirmed": post.drug_confirmed,
-        "tags": document.tags,
-        "model_set": model_set_id(document.versions),
         "url": post.url,
-        "mentions": document.drugs,
+        "condition": post.condition,
         "text": post.text,
     }
     if post.withheld:
-        row.update(post_id=None, url=None, mentions=None, text=None)
+        row.update(post_id=None, url=None, condition=None, words=None, text=None)
     return row
 
 
-def drug_rows(document: Document, shared: Values, decisions: Sequence[RowMapping] = ()) -> list[Values]:
+def answer_values(document: Document) -> Values:
+    """The columns of `posts` that the models fill."""
+    return {
+        "assumed_drug": document.assumed_drug,
+        "model_set": model_set_id(document.versions),
+        "answer": pack_answer(document),
+        "words": pack_words(document),
+    }
+
+
+def reviewed_values(reviewed: Reviewed) -> Values:
+    """The columns of `posts` that a decision can change."""
+    return {
+        "tags": reviewed.tags,
+        "seriousness": reviewed.seriousness,
+        "possibly_serious": reviewed.possibly_serious,
+        "excluded": len(reviewed.reactions) - sum(_is_listed(*one) for one in reviewed.reactions),
+    }
+
+
+def drug_rows(document: Document, shared: Values, reviewed: Reviewed) -> list[Values]:
     brands = _brands(document)
-    assumed = [document.assumed_drug] if document.assumed_drug and document.assumed_drug not in brands else []
-    # A post that a reviewer has linked to a drug is part of that drug's volume.
-    vouched = [
-        drug
-        for decision in decisions
-        if decision["verdict"] == "confirmed" and not decision["reopened"]
-        for drug in decision["drugs"]
-    ]
-    sure = {*brands, *vouched, *(assumed if document.post.drug_confirmed else ())}
+    roles = {mention.name: mention.role for mention in document.drugs}
+    subject = document.assumed_drug
+    sure = _sure_of(document, reviewed)
     return [
         {
             **shared,
@@ -80,23 +92,28 @@ def drug_rows(document: Document, shared: Values, decisions: Sequence[RowMapping
             "drug": drug,
             "brand": brands.get(drug),
             "assumed": drug not in brands,
-            "in_trends": shared["day"] is not None and drug in sure,
+            "role": (drug == subject and document.assumed_role) or roles.get(drug),
+            "suspect": drug in reviewed.suspects,
+            "counted": not reviewed.muted,
+            "in_trends": drug in sure,
         }
-        for drug in dict.fromkeys([*brands, *assumed, *vouched])
+        # A post that a reviewer has linked to a drug is part of that drug's volume.
+        for drug in dict.fromkeys([*brands, *([subject] if subject else ()), *reviewed.vouched])
     ]
 
 
-def finding_rows(document: Document, shared: Values, decisions: Sequence[RowMapping] = ()) -> list[Values]:
-    post = document.post
-    brands = _brands(document)
+def finding_rows(document: Document, shared: Values, reviewed: Reviewed) -> list[Values]:
+    listed = [one for one in reviewed.reactions if _is_listed(*one)]
+    if not listed:
+        return []
+    post, brands, own = document.post, _brands(document), _dated(document, shared)
     rows: dict[tuple[int, int, str], Values] = {}
-    for reaction, review in _reviewed(document, decisions):
-        counted = reaction.status == "reported" and review != "rejected"
+    for reaction, review in listed:
+        counted = is_report(reaction, review)
         sure_of_drug = reaction.attribution != "assumed" or post.drug_confirmed or review == "confirmed"
         for drug in reaction.drugs or [""]:
             rows[reaction.start, reaction.end, drug] = {
-                **shared,
-                "post_key": document.key,
+                **own,
                 "start": reaction.start,
                 "end": reaction.end,
                 "drug": drug,
@@ -105,20 +122,59 @@ def finding_rows(document: Document, shared: Values, decisions: Sequence[RowMapp
                 "status": reaction.status,
                 "review": review,
                 "counted": counted,
-                "in_trends": counted and sure_of_drug and shared["day"] is not None,
+                "in_trends": counted and sure_of_drug and post.created_at is not None,
                 "concept_id": reaction.concept_id,
                 "concept": reaction.concept,
                 "serious": reaction.serious,
                 "difficult": reaction.difficult,
-                "score": reaction.score,
                 "confidence": reaction.confidence,
-                "created_at": post.created_at,
-                "text": None if post.withheld else reaction.text,
-                "cue": None if post.withheld else reaction.cue,
-                "hard_terms": None if post.withheld else reaction.hard_terms,
-                "candidates": reaction.candidates,
             }
     return list(rows.values())
+
+
+def flag_rows(document: Document, shared: Values, reviewed: Reviewed) -> list[Values]:
+    kinds: dict[str, list[str]] = dict.fromkeys(reviewed.tags, reviewed.suspects)
+    if reviewed.seriousness:
+        kinds |= dict.fromkeys(["serious", *reviewed.seriousness], reviewed.serious_suspects)
+    if reviewed.possibly_serious:
+        kinds["possibly_serious"] = reviewed.suspects
+    if reviewed.muted:
+        kinds["muted"] = [row["drug"] for row in drug_rows(document, shared, reviewed)]
+    if not kinds:
+        return []
+    brands, own, sure = _brands(document), _dated(document, shared), _sure_of(document, reviewed)
+    return [
+        {
+            **own,
+            "kind": kind,
+            "drug": drug,
+            "brand": brands.get(drug),
+            "serious": bool(reviewed.seriousness) and drug in (reviewed.serious_suspects or [""]),
+            "review": reviewed.review,
+            "counted": not reviewed.muted,
+            "in_trends": drug in sure,
+        }
+        for kind, drugs in kinds.items()
+        for drug in drugs or [""]
+    ]
+
+
+def _is_listed(reaction: Reaction, review: ReviewState) -> bool:
+    return reaction.status == "reported" or review not in ("unreviewed", "reopened")
+
+
+def _dated(document: Document, shared: Values) -> Values:
+    key, created_at = document.key, document.post.created_at
+    return {**shared, "post_key": key, "created_at": created_at, "place": place_of(created_at, key)}
+
+
+def _sure_of(document: Document, reviewed: Reviewed) -> set[str | None]:
+    """The drugs in whose trends the post is. The empty name is that of no drug."""
+    post = document.post
+    if reviewed.muted or post.created_at is None:
+        return set()
+    named = (mention.name for mention in document.drugs)
+    return {"", *named, *reviewed.vouched, document.assumed_drug if post.drug_confirmed else None}
 
 
 def _brands(document: Document) -> dict[str, str | None]:
@@ -127,30 +183,3 @@ def _brands(document: Document) -> dict[str, str | None]:
     for mention in document.drugs:
         brands[mention.name] = brands.get(mention.name) or mention.brand
     return brands
-
-
-def _reviewed(document: Document, decisions: Sequence[RowMapping]) -> list[tuple[Reaction, str]]:
-    """The post's reactions once people's decisions are laid over the models', each with its review state."""
-    state = "reopened" if any(decision["reopened"] for decision in decisions) else "unreviewed"
-    undecided = document.reactions
-    decided = []
-    for decision in decisions:
-        if decision["reopened"]:
-            continue
-        start, end = decision["start"], decision["end"]
-        found = [reaction for reaction in undecided if reaction.start < end and start < reaction.end]
-        undecided = [reaction for reaction in undecided if reaction not in found]
-        reaction = found[0] if found else Reaction(text="", start=start, end=end, status="reported")
-        changes = {
-            name: decision[name] for name in ("start", "end", "concept_id", "concept", "serious", "drugs")
-        }
-        if decision["verdict"] == "confirmed":
-            changes.update(status="reported", cue=None)
-        if set(decision["drugs"]) != set(reaction.drugs):
-            changes["attribution"] = "named" if decision["drugs"] else "none"
-        if decision["concept_id"] != reaction.concept_id:
-            chances = {candidate.concept_id: candidate.confidence for candidate in reaction.candidates}
-            changes["confidence"] = chances.get(decision["concept_id"], 0.0)
-        text = document.post.text[start:end]
-        decided.append((replace(reaction, text=text, **changes), decision["verdict"]))
-    return [(reaction, state) for reaction in undecided] + decided

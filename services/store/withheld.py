@@ -9,6 +9,7 @@ from ...streams.identity import KEY_BYTES, Keys
 from .database import Store
 from .days import Day, mark_changed
 from .engines import lock_posts
+from .places import place_of
 from .tables import metadata, posts
 
 ANONYMOUS = "anonymous-"
@@ -44,21 +45,22 @@ def expire_withheld(store: Store, now: datetime) -> int:
 
 def _anonymise(connection: Connection, rows: list[dict[str, str]], day: date) -> None:
     once = Keys(secrets.token_bytes(KEY_BYTES))
+    # An exact time would find the post again on its platform.
+    midnight = datetime.combine(day, time(), UTC)
     changes = [
         {
             "old_key": row["key"],
-            "new_key": ANONYMOUS + once.digest(row["key"]),
+            "new_key": (new_key := ANONYMOUS + once.digest(row["key"])),
+            "new_place": place_of(midnight, new_key),
             **{f"new_{name}": row[name] and once.digest(row[name]) for name in _DIGESTS},
         }
         for row in rows
     ]
-    # An exact time would find the post again on its platform.
-    midnight = datetime.combine(day, time(), UTC)
     times = {"created_at": midnight, "stored_at": midnight, "revised_at": None}
     for table in metadata.sorted_tables:
         key = "key" if table is posts else "post_key"
         if key in table.c:
-            values: dict[str, object] = {name: bindparam(f"new_{name}") for name in _DIGESTS}
+            values: dict[str, object] = {name: bindparam(f"new_{name}") for name in (*_DIGESTS, "place")}
             values.update(times)
             shared = {name: value for name, value in values.items() if name in table.c}
             statement = update(table).where(table.c[key] == bindparam("old_key"))

@@ -8,8 +8,17 @@ from .base import metadata
 from .labels import label_drugs, label_effects, label_sources
 from .operations import dead_letters, gaps, properties, runs, sources
 from .people import audit, case_details, dossier_posts, dossiers, muted_authors, tokens, users
-from .posts import changed_days, findings, model_sets, post_drugs, posts, tombstones
-from .review import decisions
+from .posts import (
+    changed_days,
+    concept_names,
+    findings,
+    model_sets,
+    post_drugs,
+    post_flags,
+    posts,
+    tombstones,
+)
+from .review import assessments, decisions, undo_steps
 from .signals import (
     alert_posts,
     alerts,
@@ -25,9 +34,11 @@ from .signals import (
 __all__ = [
     "alert_posts",
     "alerts",
+    "assessments",
     "audit",
     "case_details",
     "changed_days",
+    "concept_names",
     "daily_counts",
     "daily_models",
     "daily_volumes",
@@ -46,6 +57,7 @@ __all__ = [
     "muted_authors",
     "pair_totals",
     "post_drugs",
+    "post_flags",
     "posts",
     "properties",
     "rises",
@@ -53,6 +65,7 @@ __all__ = [
     "sources",
     "tokens",
     "tombstones",
+    "undo_steps",
     "unjudged_days",
     "users",
 ]

@@ -1,14 +1,29 @@
 """Posts and what was found in them.
 
-`post_drugs` and `findings` repeat the post's time, origin and digests, so that counts need no join.
+`posts` holds the models' answer, which no decision changes. `post_drugs`, `findings` and `post_flags` are
+made from it and the decisions. They repeat the post's time, origin and digests, so that counts need no join.
 No key comes from a sequence, so the same input gives the same rows whichever runner wrote them.
 """
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    text,
+)
 
 from .base import PERSONAL, Json, Time, metadata
+
+_REVIEWED = text("review <> 'unreviewed'")  # SQLite uses this index only for a query that says the same
 
 
 def _counting_columns() -> list[Column[Any]]:
@@ -36,10 +51,16 @@ posts = Table(
     Column("lang", Text),
     Column("assumed_drug", Text),
     Column("drug_confirmed", Boolean, nullable=False),
-    Column("tags", Json, nullable=False),
     Column("model_set", Text, nullable=False),
+    # These four have the decisions applied.
+    Column("tags", Json, nullable=False),
+    Column("seriousness", Json, nullable=False),
+    Column("possibly_serious", Boolean, nullable=False),
+    Column("excluded", Integer, nullable=False),  # the mentions that are no report, and have no decision
+    Column("answer", LargeBinary, nullable=False),  # with `words`, see answers.py
+    Column("words", Text, info=PERSONAL),
     Column("url", Text, info=PERSONAL),
-    Column("mentions", Json, info=PERSONAL),  # each drug as written, with its offsets
+    Column("condition", Text, info=PERSONAL),
     Column("text", Text, info=PERSONAL),
     Index(None, "author"),
     Index(None, "dataset", "source", "day"),
@@ -54,14 +75,17 @@ post_drugs = Table(
     Column("drug", Text, primary_key=True),
     Column("brand", Text),
     Column("assumed", Boolean, nullable=False),
-    Column("in_trends", Boolean, nullable=False),  # dated, and not an assumption that nobody confirmed
+    Column("role", Text),  # as the models read it
+    Column("suspect", Boolean, nullable=False),  # with the decisions applied
+    Column("counted", Boolean, nullable=False),  # its author is not muted
+    Column("in_trends", Boolean, nullable=False),  # counted, dated, and not an unconfirmed assumption
     *_counting_columns(),
     Index(None, "drug", "day"),
     Index(None, "dataset", "source", "day"),
     sqlite_with_rowid=False,
 )
 
-# One row for each reaction, of any status, and suspect drug. Reviewers' decisions are already applied.
+# One row for each reaction and suspect drug. A mention that is no report has none until it is decided on.
 findings = Table(
     "findings",
     metadata,
@@ -79,20 +103,37 @@ findings = Table(
     Column("concept", Text),
     Column("serious", Boolean, nullable=False),
     Column("difficult", Boolean, nullable=False),
-    Column("score", Float, nullable=False),
     Column("confidence", Float, nullable=False),
     Column("created_at", Time),
+    Column("place", BigInteger, nullable=False),  # see places.py
     *_counting_columns(),
-    Column("text", Text, info=PERSONAL),
-    Column("cue", Text, info=PERSONAL),
-    Column("hard_terms", Json, info=PERSONAL),
-    Column("candidates", Json, nullable=False),
-    Index(None, "drug", "concept_id", "counted", "created_at"),  # a drug's and a pair's pages
-    Index(None, "concept_id", "counted", "created_at"),  # a concept across drugs
-    Index(None, "counted", "review", "serious", "created_at", "post_key"),  # what has been reviewed
-    Index(None, "counted", "serious", "created_at", "post_key"),  # the review queue
-    Index(None, "drug", "counted", "serious", "created_at", "post_key"),  # and one drug's
+    Index(None, "drug", "concept_id", "counted", "place"),  # a drug's and a pair's pages
+    Index(None, "concept_id", "counted", "place"),  # a concept across drugs
+    Index(None, "review", "counted", "serious", "place", sqlite_where=_REVIEWED, postgresql_where=_REVIEWED),
+    Index(None, "counted", "serious", "place"),  # the review queue
+    Index(None, "drug", "counted", "serious", "place"),  # and one drug's
     Index(None, "dataset", "source", "day"),  # recounting a changed day
+)
+
+# One row for each suspect drug and each thing that holds for a whole post, with or without a reaction.
+post_flags = Table(
+    "post_flags",
+    metadata,
+    Column("post_key", Text, primary_key=True),
+    # A criterion, a situation, `serious` for any criterion, `possibly_serious` or `muted`
+    Column("kind", Text, primary_key=True),
+    Column("drug", Text, primary_key=True),  # empty for a post that has no suspect
+    Column("brand", Text),
+    Column("serious", Boolean, nullable=False),  # the post has a serious event with this drug
+    Column("review", Text, nullable=False),  # unreviewed, reopened, confirmed (assessed) or muted
+    Column("counted", Boolean, nullable=False),
+    Column("in_trends", Boolean, nullable=False),
+    Column("created_at", Time),
+    Column("place", BigInteger, nullable=False),
+    *_counting_columns(),
+    Index(None, "kind", "place"),
+    Index(None, "kind", "drug", "place"),
+    Index(None, "dataset", "source", "day"),
 )
 
 model_sets = Table(
@@ -101,6 +142,16 @@ model_sets = Table(
     Column("id", Text, primary_key=True),  # a digest of the versions
     Column("versions", Json, nullable=False),
     Column("first_used_at", Time, nullable=False),
+)
+
+# The stored answers name concepts by id alone.
+concept_names = Table(
+    "concept_names",
+    metadata,
+    Column("model_set", Text, primary_key=True),
+    Column("concept_id", Text, primary_key=True),
+    Column("concept", Text, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # The days whose counts are stale. Every change gives its day a new `mark`.

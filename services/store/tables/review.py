@@ -22,3 +22,26 @@ decisions = Table(
     Column("decided_at", Time, nullable=False),
     Column("reopened", Boolean, nullable=False, default=False),  # the post was edited, so it no longer holds
 )
+
+# The standing decision on a whole post. Where a column is NULL, the models' answer holds.
+assessments = Table(
+    "assessments",
+    metadata,
+    Column("post_key", Text, primary_key=True),
+    Column("seriousness", Json),
+    Column("reactions_serious", Boolean),  # for the reports that have no decision of their own
+    Column("situations", Json),
+    Column("reviewer", Text, nullable=False),
+    Column("decided_at", Time, nullable=False),
+    Column("reopened", Boolean, nullable=False, default=False),
+)
+
+# A post's decisions as they stood before each change, so that it can be taken back.
+undo_steps = Table(
+    "undo_steps",
+    metadata,
+    Column("post_key", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("reviewer", Text, nullable=False),
+    Column("before", Json, info=PERSONAL),
+)

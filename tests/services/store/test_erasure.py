@@ -5,7 +5,7 @@ from sidestream.services.store import open_store
 from sidestream.services.store.erasure import erase, expire_posts
 from sidestream.services.store.tables import dead_letters, findings, posts
 from sidestream.streams.events import BadRecord, Deletion
-from tests.fakes import edit, ingest, post, rows
+from tests.fakes import edit, ingest, post, rows, stored_post
 
 
 def by_ada():
@@ -56,9 +56,13 @@ def test_an_edit_that_names_no_drug_stores_no_text():
 
 
 def test_expiry_keeps_the_counts_and_a_replay_brings_no_text_back(store):
-    ingest(store, post(url="https://example.org/1"))
+    ingest(store, post(text="Zoloft 50 mg: headache", url="https://example.org/1", condition="grief"))
     with store.write() as connection:
         expire_posts(connection, [store.keys.platform_post("bluesky", "1")])
     assert ingest(store, post()) == {"duplicate": 1}
-    assert rows(store, posts, "post_id", "text", "url", "mentions", "expired") == [(*[None] * 4, True)]
-    assert rows(store, findings, "concept", "text", "in_trends") == [("Headache", None, True)]
+    assert rows(store, posts, "post_id", "text", "url", "words", "condition", "expired") == [
+        (*[None] * 5, True)
+    ]
+    assert rows(store, findings, "concept", "in_trends") == [("Headache", True)]
+    seen = stored_post(store)
+    assert ([m.text for m in seen.reactions], seen.drugs, seen.found_details) == ([None], [], [])

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
+import msgspec
 import pytest
 from sqlalchemy import MetaData, create_engine, func, select
 
@@ -14,8 +15,9 @@ from sidestream.services.review import alerts, audit
 from sidestream.services.signals.alerts import read_alerts
 from sidestream.services.signals.job import detect
 from sidestream.services.store import Store, StoreSink, letters, migrations, open_store, reports, tables
+from sidestream.services.store.documents import load_documents, refresh_rows
 from sidestream.services.web import accounts
-from tests.fakes import ingest, post, rows
+from tests.fakes import ingest, post, rows, snapshot
 from tests.services.store.released.dump import FOLDER, PASSWORD, REVIEWED, START, TOKEN, settings_in
 
 
@@ -77,14 +79,44 @@ def _comparable(row, names):
     return [value.replace(tzinfo=None) if hasattr(value, "tzinfo") else value for value in values]
 
 
+# These moved into each post's answer, where the next test finds them.
+MOVED = {"posts": {"mentions"}, "findings": {"text", "cue", "hard_terms", "candidates", "score"}}
+
+
 def test_every_value_in_every_table_survives(dumped, released):
     with released.read() as connection:
         for name, before in dumped.items():
             after = connection.execute(select(tables.metadata.tables[name])).mappings().all()
             assert len(after) == len(before) > 0, name
-            columns = list(before[0])
+            before = [{**row, "wording": row["wording"][:16]} if "wording" in row else row for row in before]
+            columns = [column for column in before[0] if column not in MOVED.get(name, ())]
             kept = [_comparable(row, columns) for row in after]
             assert [row for row in before if _comparable(row, columns) not in kept] == [], name
+
+
+def test_each_answer_is_rebuilt_and_gives_the_migrated_rows_again(dumped, released):
+    migrated = snapshot(released)
+    keys = [row["key"] for row in dumped["posts"]]
+    with released.write() as connection:
+        documents = {document.key: document for document in load_documents(connection, keys)}
+        refresh_rows(connection, keys)
+    assert snapshot(released) == migrated
+    for row in dumped["posts"]:
+        read = msgspec.to_builtins(documents[row["key"]].drugs)
+        assert [
+            {name: one[name] for name in old} for one, old in zip(read, row["mentions"], strict=True)
+        ] == row["mentions"]
+    for row in dumped["findings"]:
+        (read,) = (
+            r for r in msgspec.to_builtins(documents[row["post_key"]].reactions) if r["start"] == row["start"]
+        )
+        assert {name: read[name] for name in MOVED["findings"]} == {
+            name: row[name] for name in MOVED["findings"]
+        }
+    assert (
+        documents[_post(released, "reviewed").key].reactions[0].concept == "Dizziness"
+    )  # before its recoding
+    assert _post(released, "undated").seriousness == ["medically_important"]
 
 
 def test_posts_decisions_and_users_read_whole(released):

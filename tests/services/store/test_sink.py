@@ -27,7 +27,7 @@ from sidestream.streams.intake import Intake
 from sidestream.streams.messages import Batch
 from sidestream.streams.pipeline import process
 from sidestream.streams.sink import Unavailable
-from tests.fakes import NOON, edit, fake_stages, ingest, post, rows, snapshot
+from tests.fakes import NOON, edit, fake_stages, ingest, post, rows, snapshot, stored_post
 
 
 @pytest.fixture
@@ -49,8 +49,10 @@ def test_a_finding_for_each_reaction_and_drug(store):
     assert rows(store, findings, "drug", "concept", "status", "counted") == [
         ("ibuprofen", "Dizziness", "reported", True),
         ("sertraline", "Dizziness", "reported", True),
-        ("ibuprofen", "Nausea", "negated", False),
-        ("sertraline", "Nausea", "negated", False),
+    ]
+    assert [(m.concept, m.status, m.counted, m.drugs) for m in stored_post(store).reactions] == [
+        ("Dizziness", "reported", True, ["ibuprofen", "sertraline"]),
+        ("Nausea", "negated", False, ["ibuprofen", "sertraline"]),
     ]
 
 
@@ -114,11 +116,22 @@ def test_only_a_tombstone_that_has_met_its_post_is_permanent(store):
 
 
 def test_a_withheld_post_leaves_findings_but_no_words_link_or_id(store):
-    secret = {"withheld": True, "url": "https://x.example/7714"}
-    ingest(store, post("id7714", "Zoloft headache", **secret), post("id7715", "Zoloft POISON", **secret))
-    assert rows(store, findings, "concept", "text") == [("Headache", None)]
+    secret = {"withheld": True, "url": "https://x.example/7714", "condition": "grief"}
+    ingest(
+        store,
+        post("id7714", "Zoloft 50 mg headache, no nausea", **secret),
+        post("id7715", "Zoloft POISON", **secret),
+    )
+    seen = stored_post(store, "id7714")
+    assert [(m.concept, m.text, m.cue) for m in seen.reactions] == [
+        ("Headache", None, None),
+        ("Nausea", None, None),
+    ]
+    assert (seen.condition, seen.found_details, seen.drugs) == (None, [], [])
     everything = str([snapshot(store), rows(store, dead_letters)])
-    assert not any(word in everything for word in ("id771", "x.example", "headache", "POISON", "'ada'"))
+    assert not any(
+        word in everything for word in ("id771", "x.example", "headache", "POISON", "'ada'", "grief", "50 mg")
+    )
     ingest(store, Deletion(source="bluesky", id="id7714"))
     assert rows(store, findings) == []
 
@@ -204,7 +217,9 @@ def test_a_decision_survives_reprocessing_and_reopens_on_an_edit(store):
 
 
 def test_a_document_reads_back_as_it_was_written(store, batch_of):
-    batch = batch_of(post(text="Zoloft and ibuprofen 😵 dizzy, no nausea", url="u", thread="t", lang="en"))
+    text = "Zoloft 50 mg, eased by ibuprofen 😵 dizzy, no nausea, pregnant, in hospital, stopped"
+    batch = batch_of(post(text=text, url="u", thread="t", lang="en", condition="grief"))
+    assert batch.documents[0].details
     StoreSink(store, "test").write(batch)
     with store.read() as connection:
         assert load_documents(connection, ["absent", batch.documents[0].key]) == batch.documents
