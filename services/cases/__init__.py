@@ -1,0 +1,1 @@
+"""The inbox, the case records and their formats, and the screening log."""
