@@ -64,5 +64,7 @@ def _blank(connection: Connection, ids: Sequence[str]) -> list[Case]:
     write_cases(connection, stubs)
     for stub in stubs:
         write_sources(connection, stub)
-        connection.execute(update(case_events).where(case_events.c.case_id == stub.id).values(changes=[], note=None))
+        connection.execute(
+            update(case_events).where(case_events.c.case_id == stub.id).values(changes=[], note=None)
+        )
     return stubs

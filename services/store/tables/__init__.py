@@ -5,6 +5,7 @@ the table is marked OUTLIVES_POST. Rows with a `dataset` of `demo` go when the f
 """
 
 from .base import metadata
+from .cases import case_events, case_exports, case_sources, cases, inbox_endings, sample_checks, sign_offs
 from .labels import label_drugs, label_effects, label_sources
 from .operations import dead_letters, gaps, properties, runs, sources
 from .people import audit, case_details, dossier_posts, dossiers, muted_authors, tokens, users
@@ -37,6 +38,10 @@ __all__ = [
     "assessments",
     "audit",
     "case_details",
+    "case_events",
+    "case_exports",
+    "case_sources",
+    "cases",
     "changed_days",
     "concept_names",
     "daily_counts",
@@ -49,6 +54,7 @@ __all__ = [
     "drug_totals",
     "findings",
     "gaps",
+    "inbox_endings",
     "label_drugs",
     "label_effects",
     "label_sources",
@@ -62,6 +68,8 @@ __all__ = [
     "properties",
     "rises",
     "runs",
+    "sample_checks",
+    "sign_offs",
     "sources",
     "tokens",
     "tombstones",
