@@ -1,5 +1,6 @@
 """The Python API to a sidestream database."""
 
+import logging
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Self
 from ..config import load_settings
 from .erasure import forgetting
 from .exports import Format, export
+from .exports.files import write_file
 from .figures import reports
 from .listings import queue
 from .listings.filters import Filter
@@ -19,6 +21,8 @@ from .signals.job import detect
 from .store import open_store
 from .summaries import Summary, summarise
 from .vocabulary.names import Names
+
+log = logging.getLogger(__name__)
 
 
 class Database:
@@ -66,7 +70,7 @@ class Database:
             return reports.read_pair(connection, self._names, drug, concept, days=days)
 
     def posts(self, where: Filter | None = None, *, search: str | None = None) -> Iterator[StoredPost]:
-        """Every post with a reaction that fits, in the review queue's order.
+        """Every post that fits, in the review queue's order.
 
         >>> next(database.posts(Filter(drug="Zoloft", review="open"))).text
         """
@@ -106,16 +110,25 @@ class Database:
         >>> database.export("listing.xlsx", "xlsx", Filter(serious=True))
         """
         pieces = export(self._store, format, (where or Filter()).resolved(self._names), bom=True)
-        with Path(path).open("wb") as file:
-            file.writelines(pieces)
+        write_file(self._store, Path(path), pieces)
 
-    def forget_author(self, author: str, source: str | None = None) -> int:
-        """Erase an author's posts for good, and return how many there were."""
-        return self._forget(forgetting.find_author(self._store, author, source))
+    def forget_author(
+        self, author: str, source: str | None = None, *, cases_reason: str | None = None
+    ) -> int:
+        """Erase an author's posts for good, and return how many there were.
 
-    def forget_post(self, post_id: str, source: str | None = None) -> int:
-        """Erase one post for good. An id that fits several posts is refused."""
-        return self._forget(forgetting.find_post(self._store, post_id, source))
+        The cases that keep a copy are named in a warning, or erased too for a `cases_reason`.
+        """
+        return self._forget(forgetting.find_author(self._store, author, source), cases_reason)
 
-    def _forget(self, target: forgetting.Target) -> int:
-        return forgetting.forget(self._store, target, audit.local_actor()).posts
+    def forget_post(self, post_id: str, source: str | None = None, *, cases_reason: str | None = None) -> int:
+        """Erase one post for good, like `forget_author`. An id that fits several posts is refused."""
+        return self._forget(forgetting.find_post(self._store, post_id, source), cases_reason)
+
+    def _forget(self, target: forgetting.Target, cases_reason: str | None) -> int:
+        erased = forgetting.forget(self._store, target, audit.local_actor(), cases_reason=cases_reason)
+        if target.cases and cases_reason is None:
+            log.warning(
+                "these cases keep a copy: %s; give `cases_reason` to erase them", ", ".join(target.cases)
+            )
+        return erased.posts

@@ -12,6 +12,8 @@ from ..config import UserError
 from ..models import Post
 
 KEY_BYTES = 32
+PLATFORMS = frozenset({"bluesky", "mastodon", "reddit", "x"})
+"""The sources that never give two posts one id."""
 
 _LINK_OR_HANDLE = re.compile(r"https?://\S+|www\.\S+|@[\w.-]+")
 _WORD = re.compile(r"[^\W_]+")

@@ -28,6 +28,17 @@ class Removal(Struct, kw_only=True, tag="removal"):
     """`edited` is an edit after which the post no longer passes the filter."""
     revised_at: datetime = FOREVER
     """Only an edit made after this time brings the post back."""
+    author: str | None = None
+    """The post's author as a pseudonym, where its id may be another's too."""
+
+
+class Visibility(Struct, kw_only=True, tag="visibility"):
+    """An account has been deactivated or taken down, or is back. Its posts are hidden meanwhile."""
+
+    author: str
+    """A pseudonym."""
+    hidden: bool
+    at: datetime
 
 
 class DeadLetter(Struct, kw_only=True, tag="dead_letter"):
@@ -47,7 +58,7 @@ class DeadLetter(Struct, kw_only=True, tag="dead_letter"):
     author: str | None = None
 
 
-Message = Document | Removal | DeadLetter | Position | Gap
+Message = Document | Removal | Visibility | DeadLetter | Position | Gap
 
 
 def revision_id(document: Document) -> str:
@@ -94,6 +105,7 @@ class Batch(Struct, kw_only=True):
 
     documents: list[Document] = []
     removals: list[Removal] = []
+    visibilities: list[Visibility] = []
     dead_letters: list[DeadLetter] = []
     positions: list[Position] = []
     gaps: list[Gap] = []
@@ -107,6 +119,8 @@ class Batch(Struct, kw_only=True):
             self.documents.append(item)
         elif isinstance(item, Removal):
             self.removals.append(item)
+        elif isinstance(item, Visibility):
+            self.visibilities.append(item)
         elif isinstance(item, DeadLetter):
             self.dead_letters.append(item)
         elif isinstance(item, Position):

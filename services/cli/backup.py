@@ -50,7 +50,7 @@ def restore(
 
     settings = load_settings(db=db)
     waiting = 0
-    if rewind:  # first, because it can be repeated and a restore cannot
+    if rewind:  # first, because it can be repeated and a finished restore cannot
         from ...streams.kafka import admin
 
         waiting = admin.rewind(settings)

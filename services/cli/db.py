@@ -15,9 +15,12 @@ def upgrade(db: Db = None, json: Json = False) -> None:
     """Create the tables, or bring them up to date. SQLite does this by itself."""
     from ...config import load_settings
     from ..store import Store, migrations
+    from ..store.database import refuse_half_restored
 
-    with Store(load_settings(db=db)) as store, store.write() as connection:
+    with Store(load_settings(db=db), patient=True) as store, store.write() as connection:
+        refuse_half_restored(store, connection)
         migrations.upgrade(connection)
+    store.scrub(rebuild=True)  # gives back the room of what was rewritten
     version(db, json)
 
 

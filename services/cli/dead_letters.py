@@ -69,7 +69,7 @@ def retry(
     from ..store.letters import retry_letters
 
     settings = load_settings(db=db, models=models)
-    with open_store(settings, create=False) as store:
+    with open_store(settings, create=False, patient=True) as store:
         if kafka:
             from ..scaled.sending import resend_letters
 

@@ -3,7 +3,7 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import typer
 
@@ -11,6 +11,7 @@ from ...config import UserError
 from ._sources import stored_source
 from .app import Db, app
 
+_Name = TypeVar("_Name", bound=str)
 _Format = Literal["csv", "xlsx", "jsonl", "labelled"]
 _BY_SUFFIX: dict[str, _Format] = {".csv": "csv", ".xlsx": "xlsx"}
 _OTHER_TABLES = {".xls", ".xlsm", ".ods", ".tsv", ".parquet"}
@@ -36,16 +37,36 @@ def export(
         typer.Option(help="This review state. Rejected and muted rows appear only when asked for."),
     ] = None,
     serious: Annotated[bool, typer.Option("--serious", help="Only serious events.")] = False,
+    criterion: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Serious for this reason, such as hospitalisation.")
+    ] = None,
+    possibly_serious: Annotated[
+        bool, typer.Option("--possibly-serious", help="Only posts that may be serious.")
+    ] = False,
+    situation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="This special situation, such as pregnancy.")
+    ] = None,
+    label: Annotated[
+        Literal["labelled", "unlabelled", "unknown"] | None,
+        typer.Option(help="This label status. `unknown` means that there is no label data."),
+    ] = None,
+    unlabelled: Annotated[bool, typer.Option("--unlabelled", help="Short for --label unlabelled.")] = False,
+    group: Annotated[str | None, typer.Option(metavar="NAME", help="This group of concepts, or SMQ.")] = None,
+    search: Annotated[str | None, typer.Option(metavar="WORDS", help="Posts that hold these words.")] = None,
     source: Annotated[str | None, typer.Option(metavar="NAME", help="This platform.")] = None,
     dataset: Annotated[str | None, typer.Option(metavar="NAME", help="This named archive.")] = None,
     db: Db = None,
 ) -> None:
-    """Write a row for each reported reaction and suspect drug."""
+    """Write a row for each reported reaction and suspect drug.
+
+    --serious, --criterion, --possibly-serious and --situation also give posts that have no reaction.
+    """
     from ...config import load_settings
+    from ...models.records import CRITERIA, TAGS
     from .. import exports
-    from ..listings.filters import Filter
+    from ..exports.files import write_file
+    from ..listings.filters import LONGEST_SEARCH, Filter
     from ..store import open_store
-    from ..store.database import key_path
     from ..vocabulary.names import Names
 
     output = None if output == Path("-") else output
@@ -55,6 +76,8 @@ def export(
     format = format or _BY_SUFFIX.get(suffix, "jsonl")
     if format == "xlsx" and output is None and sys.stdout.isatty():
         raise UserError("a workbook cannot be shown in a terminal; give --output FILE")
+    if search and len(search) > LONGEST_SEARCH:
+        raise UserError(f"--search takes at most {LONGEST_SEARCH} characters")
     where = Filter(
         drug=drug,
         brand=brand,
@@ -63,6 +86,13 @@ def export(
         until=until.date() if until else None,
         review=review,
         serious=serious,
+        criterion=_one_of("--criterion", criterion, CRITERIA),
+        possibly_serious=possibly_serious,
+        situation=_one_of("--situation", situation, TAGS),
+        label=label,
+        unlabelled=unlabelled,
+        group=group,
+        q=search,
         source=source,
         dataset=dataset,
     )
@@ -71,13 +101,14 @@ def export(
         pieces = exports.export(store, format, where.resolved(Names(store)), bom=output is not None)
         if output is None:
             sys.stdout.buffer.writelines(pieces)
-            return
-        try:
-            if store.file and output.exists() and output.samefile(store.file):
-                raise UserError(f"{output} is the database itself; give --output another file")
-            if output.resolve() == key_path(store.settings).resolve():
-                raise UserError(f"{output} is the pseudonym key; give --output another file")
-            with output.open("wb") as file:
-                file.writelines(pieces)
-        except OSError as error:
-            raise UserError(f"cannot write {output}: {error.strerror}") from None
+        else:
+            write_file(store, output, pieces)
+
+
+def _one_of(flag: str, typed: str | None, names: tuple[_Name, ...]) -> _Name | None:
+    if not typed:
+        return None
+    for name in names:
+        if name == typed.strip().lower().replace("-", "_").replace(" ", "_"):
+            return name
+    raise UserError(f"{flag} must be one of {', '.join(names)}, not {typed!r}")

@@ -73,7 +73,7 @@ def replay(
         if untrusted:
             warn(
                 f"Posts whose drug is only in their `drug` field count in no spike ({untrusted:,} here). "
-                "--trust-drug-field makes them count, if it is given when they are first stored."
+                "Run this again with --trust-drug-field to make them count."
             )
 
     started = time.monotonic()
@@ -86,7 +86,7 @@ def replay(
         print_sent(producer.totals, time.monotonic() - started, json=json)
         stop = producer.stop
     else:
-        with open_store(settings) as store:
+        with open_store(settings, patient=True) as store:
             run = EmbeddedRun(store, "replay", dataset, hooks=[take_notes])
             with Monitor(store, live=speed is not None):
                 try:

@@ -28,7 +28,7 @@ def reprocess(
     from ..store import open_store
 
     settings = load_settings(db=db, workers=workers, profile=profile, device=device, models=models)
-    with open_store(settings, create=False) as store, progress_bar("Reprocessing") as progress:
+    with open_store(settings, create=False, patient=True) as store, progress_bar("Reprocessing") as progress:
         result = reprocessing.reprocess(store, local_actor(), everything=everything, progress=progress)
     if json:
         print_json(result)

@@ -10,18 +10,20 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import URL, inspect, select, update
+from sqlalchemy import URL, Column, Connection, LargeBinary, MetaData, Table, insert, select, update
 
 from ...config import Settings, UserError
 from ...config.files import replacing
 from ...streams.identity import load_keys
-from ...streams.messages import Removal
+from ...streams.messages import Removal, Visibility
+from ..cases import erasing
 from ..store import migrations
-from ..store.database import Store, key_path
+from ..store.database import RESTORING, Store, key_path
 from ..store.days import mark_changed
 from ..store.engines import chunks, lock_posts
 from ..store.erasure import apply_removals
-from ..store.tables import tombstones
+from ..store.hiding import apply_visibilities
+from ..store.tables import account_states, tombstones
 
 KEY = "sidestream.key"
 ERASURES = "erasures.json"
@@ -32,6 +34,10 @@ class Erasures(Struct):
     key_fingerprint: str
     removals: list[Removal]
     permanent: list[str]
+    accounts: list[Visibility] = []
+
+
+_unfinished = Table(RESTORING, MetaData(), Column("erasures", LargeBinary, nullable=False))
 
 
 def back_up(store: Store, folder: Path) -> int:
@@ -42,15 +48,20 @@ def back_up(store: Store, folder: Path) -> int:
         if any(folder.iterdir()):
             raise UserError(f"{folder} is not empty; give each backup a new folder")
         folder.chmod(0o700)
-        _copy_key(key_path(store.settings), folder / KEY)
     except OSError as error:
         raise UserError(f"cannot write a backup in {folder}: {error.strerror}") from None
     dump = _dump_in(folder, store)
-    if store.file:
-        _copy_sqlite(store.file, dump)
-    else:
-        _run("pg_dump", store.engine.url, "--format=custom", f"--file={dump}")
-    return _write_erasures(store, folder)
+    try:
+        _copy_key(key_path(store.settings), folder / KEY)
+        if store.file:
+            _copy_sqlite(store.file, dump)
+        else:
+            _run("pg_dump", store.engine.url, "--format=custom", f"--file={dump}")
+        return _write_erasures(store, folder)
+    except BaseException:  # leave the folder empty, so that the same command can be run again
+        _remove_sqlite(dump)
+        (folder / KEY).unlink(missing_ok=True)
+        raise
 
 
 def update_erasures(store: Store, folder: Path) -> int:
@@ -62,7 +73,8 @@ def update_erasures(store: Store, folder: Path) -> int:
 def restore(settings: Settings, folder: Path, later: Path | None = None) -> int:
     """Fill an empty database, and return how many of the backup's posts the erasures removed.
 
-    Everything is checked before anything is written.
+    Everything is checked before anything is written. A restore that is cut short leaves a database that
+    nothing will open, until it is run again.
     """
     if not (folder / KEY).is_file():
         raise UserError(f"{folder} is not a backup: it has no {KEY}")
@@ -77,27 +89,61 @@ def restore(settings: Settings, folder: Path, later: Path | None = None) -> int:
             raise UserError(
                 f"{folder} has no {dump.name}; restore it into the kind of database that it came from"
             )
-        with store.read() as connection:
-            if inspect(connection).get_table_names():
-                raise UserError(f"{store.name} is not empty; restore into a new database with --db")
-        store.close()
+        erasures = _begin(store, erasures)
         if not key_file.exists():
-            try:
-                _copy_key(folder / KEY, key_file)
-            except OSError as error:
-                raise UserError(f"cannot write the key file {key_file}: {error.strerror}") from None
-        if store.file:
-            _copy_sqlite(dump, store.file)
-        else:
-            _run(
-                "pg_restore",
-                store.engine.url,
-                "--no-owner",
-                "--no-acl",
-                "--single-transaction",
-                str(dump.resolve()),
-            )
-        return _erase_again(store, erasures)
+            _copy_key(folder / KEY, key_file)
+        _load(store, dump, erasures)
+        erased = _erase_again(store, erasures)
+        with store.write() as connection:
+            _unfinished.drop(connection)
+        return erased
+
+
+def _begin(store: Store, erasures: list[Erasures]) -> list[Erasures]:
+    """Leave the database empty but for the mark that makes it unusable, and return the erasures to apply.
+
+    The mark holds them, so that a second run applies the first's too, even if it is not told of them.
+    """
+    with store.write() as connection:
+        found = MetaData()
+        found.reflect(connection)
+        if found.tables and RESTORING not in found.tables:
+            raise UserError(f"{store.name} is not empty; restore into a new database with --db")
+        if found.tables:
+            earlier = connection.execute(select(_unfinished.c.erasures)).scalar_one()
+            erasures = erasures + [
+                one
+                for one in msgspec.json.decode(earlier, type=list[Erasures])
+                if one not in erasures and one.key_fingerprint == erasures[0].key_fingerprint
+            ]
+        found.drop_all(connection)
+        _mark(connection, erasures)
+    return erasures
+
+
+def _mark(connection: Connection, erasures: list[Erasures]) -> None:
+    _unfinished.create(connection)
+    connection.execute(insert(_unfinished).values(erasures=msgspec.json.encode(erasures)))
+
+
+def _load(store: Store, dump: Path, erasures: list[Erasures]) -> None:
+    """Copy the dump in, in one transaction that keeps the mark."""
+    if store.file is None:
+        options = "--no-owner", "--no-acl", "--single-transaction"
+        _run("pg_restore", store.engine.url, *options, str(dump.resolve()))
+        return
+    # SQLite's copy replaces every table, so the mark goes into a draft first.
+    store.close()
+    draft = store.file.with_name(f"{store.file.name}.restoring")
+    _remove_sqlite(draft)  # of a run that was killed
+    try:
+        _copy_sqlite(dump, draft)
+        url = store.engine.url.set(database=str(draft)).render_as_string()
+        with Store(store.settings.model_copy(update={"db": url})) as copy, copy.write() as connection:
+            _mark(connection, erasures)
+        _copy_sqlite(draft, store.file)
+    finally:
+        _remove_sqlite(draft)
 
 
 def _erase_again(store: Store, lists: list[Erasures]) -> int:
@@ -109,8 +155,10 @@ def _erase_again(store: Store, lists: list[Erasures]) -> int:
         # A post that was stored and erased after the backup matches nothing here, yet a replay may bring it.
         for chunk in chunks(key for erasures in lists for key in erasures.permanent):
             connection.execute(update(tombstones).where(tombstones.c.key.in_(chunk)).values(permanent=True))
-        mark_changed(connection, erased.days)
-    store.scrub(rebuild=bool(erased.posts or erased.dead_letters))
+        cases = erasing.erase_again(connection)
+        states = [state for erasures in lists for state in erasures.accounts]
+        mark_changed(connection, erased.days | apply_visibilities(connection, states, datetime.now(UTC)))
+    store.scrub(rebuild=bool(erased.posts or erased.dead_letters or cases))
     return erased.posts
 
 
@@ -123,6 +171,8 @@ def _write_erasures(store: Store, folder: Path) -> int:
             )
             if row.permanent:
                 erasures.permanent.append(row.key)
+        for row in connection.execute(select(account_states)):
+            erasures.accounts.append(Visibility(author=row.author, hidden=row.hidden, at=row.changed_at))
     with replacing(folder / ERASURES) as draft:
         draft.write_bytes(msgspec.json.encode(erasures))
     return len(erasures.removals)
@@ -143,8 +193,14 @@ def _dump_in(folder: Path, store: Store) -> Path:
 
 
 def _copy_key(source: Path, target: Path) -> None:
-    target.touch(mode=0o600, exist_ok=False)
-    target.write_bytes(source.read_bytes())
+    with replacing(target) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(source.read_bytes())
+
+
+def _remove_sqlite(file: Path) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        Path(f"{file}{suffix}").unlink(missing_ok=True)
 
 
 def _copy_sqlite(source: Path, target: Path) -> None:

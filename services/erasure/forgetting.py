@@ -6,15 +6,16 @@ from msgspec import Struct
 from sqlalchemy import Connection, delete, func, select
 
 from ...config import UserError
+from ...streams.identity import PLATFORMS
 from ...streams.intake import whole_field
 from ...streams.screening import repair_text
+from ..cases import erasing
 from ..review import audit
 from ..signals.job import detect
 from ..store import Store
 from ..store.erasure import Erased, erase, read_tombstones
-from ..store.tables import dead_letters, muted_authors, posts
+from ..store.tables import dead_letters, muted_authors, namesakes, posts
 
-_PLATFORMS = {"bluesky", "mastodon", "reddit", "x"}
 _DIGEST = re.compile(r"[0-9a-f]{32}")
 
 
@@ -27,6 +28,8 @@ class Target(Struct, kw_only=True):
     """Dead letters too broken to be linked to a post or an author, which still name it."""
     posts_by_source: dict[str, int] = {}
     dead_letters: int = 0
+    cases: list[str] = []
+    """The ids of the cases that keep a copy."""
 
 
 def find_author(store: Store, author: str, source: str | None = None) -> Target:
@@ -56,6 +59,7 @@ def find_author(store: Store, author: str, source: str | None = None) -> Target:
                 row.source: row.posts for row in connection.execute(theirs.group_by(posts.c.source))
             },
             dead_letters=linked + len(loose),
+            cases=erasing.cases_holding(connection, [], pseudonyms),
         )
 
 
@@ -70,6 +74,9 @@ def find_post(store: Store, post_id: str, source: str | None = None) -> Target:
     with store.read() as connection:
         # The keys also find a post whose id has expired, or was withheld.
         possible = {keys.platform_post(name, post_id) for name in _sources(connection, source) if name}
+        possible |= set(
+            connection.scalars(select(namesakes.c.post_key).where(namesakes.c.first_key.in_(possible)))
+        )
         possible |= {post_id} if _DIGEST.fullmatch(post_id) else set()
         same_id = (posts.c.post_id == post_id) & (posts.c.source == source if source is not None else True)
         query = select(posts.c.key, posts.c.source).where(posts.c.key.in_(possible) | same_id)
@@ -77,7 +84,9 @@ def find_post(store: Store, post_id: str, source: str | None = None) -> Target:
         in_letters = letter.post_key.in_(possible) | (letter.post_id == post_id if not source else False)
         letters = connection.execute(select(letter.id, letter.post_key).where(in_letters)).all()
         erased_before = list(read_tombstones(connection, possible))
-    matches = stored.keys() | {row.post_key for row in letters if row.post_key}
+        held = erasing.held_keys(connection, post_id, source)
+        cases = erasing.cases_holding(connection, {*stored, *held, *possible}, [])
+    matches = {*stored, *held} | {row.post_key for row in letters if row.post_key}
     if len(matches) > 1:
         listed = ", ".join(f"{key} ({stored.get(key) or 'no source'})" for key in sorted(matches)[:5])
         raise UserError(
@@ -90,11 +99,17 @@ def find_post(store: Store, post_id: str, source: str | None = None) -> Target:
         loose_letters=[row.id for row in letters if not row.post_key],
         posts_by_source=dict.fromkeys(stored.values(), 1),
         dead_letters=len(letters),
+        cases=cases,
     )
 
 
-def forget(store: Store, target: Target, actor: str) -> Erased:
-    """Erase the target and correct the counts. The audit trail says that this was done, not to whom."""
+def forget(store: Store, target: Target, actor: str, *, cases_reason: str | None = None) -> Erased:
+    """Erase the target and correct the counts. The audit trail says that this was done, not to whom.
+
+    Its cases are records, and are erased only for a `cases_reason`.
+    """
+    if target.cases and cases_reason is not None:  # first, so that rewriting the file scrubs them too
+        erasing.erase_cases(store, target.cases, cases_reason, actor)
     with store.write() as connection:
         loose = connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(target.loose_letters)))
         connection.execute(delete(muted_authors).where(muted_authors.c.author.in_(target.authors)))
@@ -117,4 +132,5 @@ def _given(value: str, what: str) -> str:
 def _sources(connection: Connection, source: str | None) -> set[str]:
     if source is not None:
         return {source}
-    return {"", *_PLATFORMS, *connection.scalars(select(posts.c.source).distinct())}
+    stored = connection.scalars(select(posts.c.source).distinct())
+    return {"", *PLATFORMS, *stored, *erasing.held_sources(connection)}

@@ -8,12 +8,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from ...config import UserError
 from ..store.engines import chunks
-from .listing import COLUMNS, Row
+from .listing import COLUMNS, FIRST_COLUMNS, LATER_COLUMNS, Row
 
 ROWS_A_SHEET = 1_048_575
 _CELL_UNITS = 32_767  # Excel counts UTF-16 units
 _OVERFLOW = ["post_text_2", "post_text_3", "post_text_4"]  # enough for 50,000 emoji
+_SHEET_COLUMNS = [*FIRST_COLUMNS, *_OVERFLOW, *LATER_COLUMNS]
 _WIDTHS = {"post_id": 22, "created_at": 17, "drug": 18, "concept": 24, "text": 28, "post_text": 80}
 
 
@@ -26,30 +28,42 @@ def as_csv(rows: Iterable[Row]) -> Iterator[bytes]:
 
 def as_xlsx(rows: Iterable[Row]) -> Iterator[bytes]:
     """Text cells hold the text unchanged. Text past a cell's limit continues in further columns."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        with tempfile.TemporaryDirectory(prefix="sidestream-") as folder:
+            path = Path(folder) / "listing.xlsx"
+            _write_book(path, rows)
+            with path.open("rb") as file:
+                yield from iter(lambda: file.read(2**16), b"")
+    except (OSError, FileCreateError) as error:
+        raise UserError(
+            f"cannot build the workbook in {tempfile.gettempdir()}: {error}; free some room, or set TMPDIR"
+        ) from None
+
+
+def _write_book(path: Path, rows: Iterable[Row]) -> None:
     import xlsxwriter
 
-    with tempfile.TemporaryDirectory(prefix="sidestream-") as folder:
-        path = Path(folder) / "listing.xlsx"
-        options = {"constant_memory": True, "tmpdir": folder, "remove_timezone": True, "use_zip64": True}
-        with xlsxwriter.Workbook(path, options) as book:
-            styles = {
-                "heading": book.add_format({"bold": True, "bottom": 1}),
-                "text": book.add_format({"num_format": "@", "valign": "top"}),
-                "prose": book.add_format({"text_wrap": True, "valign": "top"}),
-                "time": book.add_format({"num_format": "yyyy-mm-dd hh:mm", "valign": "top"}),
-                "plain": book.add_format({"valign": "top"}),
-            }
-            sheet, line = _add_sheet(book, styles), 0
-            for row in rows:
-                if line == ROWS_A_SHEET:
-                    sheet, line = _add_sheet(book, styles), 0
-                line += 1
-                first, *rest = _cell_sized(row["post_text"] or "")
-                values = [first if name == "post_text" else row[name] for name in COLUMNS]
-                for column, value in enumerate([*values, *rest]):
-                    _write_cell(sheet, line, column, _flat(value), styles)
-        with path.open("rb") as file:
-            yield from iter(lambda: file.read(2**16), b"")
+    options = {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True, "use_zip64": True}
+    with xlsxwriter.Workbook(path, options) as book:
+        styles = {
+            "heading": book.add_format({"bold": True, "bottom": 1}),
+            "text": book.add_format({"num_format": "@", "valign": "top"}),
+            "prose": book.add_format({"text_wrap": True, "valign": "top"}),
+            "time": book.add_format({"num_format": "yyyy-mm-dd hh:mm", "valign": "top"}),
+            "plain": book.add_format({"valign": "top"}),
+        }
+        sheet, line = _add_sheet(book, styles), 0
+        for row in rows:
+            if line == ROWS_A_SHEET:
+                sheet, line = _add_sheet(book, styles), 0
+            line += 1
+            cells = row | dict(
+                zip(["post_text", *_OVERFLOW], _cell_sized(row["post_text"] or ""), strict=False)
+            )
+            for column, name in enumerate(_SHEET_COLUMNS):
+                _write_cell(sheet, line, column, _flat(cells.get(name, "")), styles)
 
 
 def _flat(value: Any) -> Any:
@@ -85,11 +99,11 @@ def _csv_lines(rows: Iterable[list[Any]]) -> bytes:
 def _add_sheet(book: Any, styles: dict[str, Any]) -> Any:
     number = len(book.worksheets()) + 1
     sheet = book.add_worksheet("Reactions" if number == 1 else f"Reactions {number}")
-    for column, name in enumerate([*COLUMNS, *_OVERFLOW]):
+    for column, name in enumerate(_SHEET_COLUMNS):
         sheet.set_column(column, column, _WIDTHS.get(name, 13))
         sheet.write_string(0, column, name, styles["heading"])
     sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, 0, len(COLUMNS) - 1)
+    sheet.autofilter(0, 0, 0, len(_SHEET_COLUMNS) - 1)
     return sheet
 
 

@@ -18,6 +18,8 @@ from .search import holding, words_of
 
 Conditions = list[ColumnElement[bool]]
 
+LONGEST_SEARCH = 200
+
 
 class Filter(BaseModel):
     """Which reactions are wanted. A field that is left out, or empty, does not narrow.
@@ -49,7 +51,9 @@ class Filter(BaseModel):
         default=None, description="`unknown` means that there is no label data."
     )
     group: str | None = Field(default=None, description="A group of concepts, or an SMQ.")
-    q: str | None = Field(default=None, max_length=200, description="Words that the post must hold.")
+    q: str | None = Field(
+        default=None, max_length=LONGEST_SEARCH, description="Words that the post must hold."
+    )
 
     _members: list[str] = PrivateAttr(default=[])
 

@@ -112,7 +112,7 @@ class StoredPost(Struct, kw_only=True):
 
 
 def read_posts(connection: Connection, keys: Sequence[str]) -> list[StoredPost]:
-    """The posts among `keys` that are still stored, in order."""
+    """The posts among `keys` that are still stored and not hidden, in order."""
     stored = read_rows(connection, keys)
     documents = as_documents(connection, stored)
     decided, details = read_decided(connection, documents), by_post(connection, case_details, keys)
@@ -124,16 +124,22 @@ def read_posts(connection: Connection, keys: Sequence[str]) -> list[StoredPost]:
             steps.where(undo_steps.c.post_key.in_(chunk)).order_by(undo_steps.c.number)
         )
     }
-    found = {d.key: _post(stored[d.key], d, decided[d.key], details[d.key]) for d in documents}
+    found = {
+        d.key: _post(stored[d.key], d, decided[d.key], details[d.key])
+        for d in documents
+        if not decided[d.key].hidden
+    }
     for key, post in found.items():
         post.undoable_by = last_reviewer.get(key)
     return [found[key] for key in keys if key in found]
 
 
 def read_post(connection: Connection, key: str) -> StoredPost:
-    """Raises Gone for an erased post, and NotFound for one that was never stored."""
+    """Raises Gone for an erased or hidden post, and NotFound for one that was never stored."""
     for post in read_posts(connection, [key]):
         return post
+    if read_rows(connection, [key]):
+        raise Gone("this post is hidden while its author's account is deactivated or taken down")
     if read_tombstones(connection, [key]):
         raise Gone("this post has been erased, at its author's request or by its platform")
     raise NotFound("there is no such post; it may have been erased with its author's others")

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, RowMapping, exists, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, case, exists, insert, or_, select
 
 from ..store.documents import by_post
-from ..store.tables import alerts, audit, post_drugs, posts
+from ..store.tables import account_states, alerts, audit, post_drugs, posts
 
 State = dict[str, Any]
 
@@ -82,8 +82,11 @@ def read_trail(
 ) -> list[Entry]:
     """The newest entries first. `drug` is a generic name, and `concept` an id or a name."""
     erased = audit.c.post_key.is_not(None) & posts.c.key.is_(None)
+    hidden = exists().where(account_states.c.author == posts.c.author, account_states.c.hidden)
+    words = [case((~hidden, audit.c[name])).label(name) for name in ("phrase", "note")]
     query = (
-        select(*(column for column in audit.c if column.name != "dataset"), erased.label("erased"))
+        select(*audit.c["id", "at", "actor", "action", "post_key", "alert_id", *_SIDES], *words)
+        .add_columns(erased.label("erased"))
         .add_columns(alerts.c.drug, alerts.c.concept)
         .outerjoin(posts, posts.c.key == audit.c.post_key)
         .outerjoin(alerts, alerts.c.id == audit.c.alert_id)

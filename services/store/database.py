@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Connection, exc, select
+from sqlalchemy import Connection, exc, inspect, select
 
 from ...config import Settings, UserError
 from ...streams.identity import Keys, load_keys
@@ -15,6 +15,9 @@ from ...streams.sink import Unavailable
 from . import migrations
 from .engines import make_engine, parse_url, upsert
 from .tables import properties
+
+RESTORING = "unfinished_restore"
+"""A table that exists only from the start of a restore to its end."""
 
 _KEY_FINGERPRINT = "key_fingerprint"
 _CHECKPOINT_WAIT_S = 1.0
@@ -33,12 +36,12 @@ def key_path(settings: Settings) -> Path:
 class Store:
     """A database, which threads may share. `open_store` gives one whose schema has been checked."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, patient: bool = False) -> None:
         url = parse_url(settings.db)
         self.settings = settings
         self.name = url.set(drivername=url.get_backend_name(), query={}).render_as_string(hide_password=True)
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.engine = make_engine(url)
+        self.engine = make_engine(url, patient=patient)
 
     def __enter__(self) -> Self:
         return self
@@ -119,18 +122,28 @@ class Store:
             raise
 
 
-def open_store(settings: Settings, *, create: bool = True) -> Store:
+def refuse_half_restored(store: Store, connection: Connection) -> None:
+    if inspect(connection).has_table(RESTORING):
+        raise UserError(
+            f"the restore into {store.name} did not finish, so it may hold posts that were erased;"
+            " run `sidestream restore` again"
+        )
+
+
+def open_store(settings: Settings, *, create: bool = True, patient: bool = False) -> Store:
     """Open the database. SQLite is migrated here; PostgreSQL needs `sidestream db upgrade`.
 
-    Commands that only read pass `create=False`, so that a mistyped path is an error.
+    Commands that only read pass `create=False`, so that a mistyped path is an error. Long jobs are
+    `patient`: they wait for another writer, and say so, where others give up with Unavailable.
     """
-    store = Store(settings)
+    store = Store(settings, patient=patient)
     try:
         if store.file and not create and not store.file.exists():
             raise UserError(
                 f"there is no database at {store.file}; run `sidestream replay FILE`, or give --db"
             )
         with store.read() as connection:
+            refuse_half_restored(store, connection)
             version = migrations.current_version(connection)
         if version != migrations.latest_version():
             migrations.refuse_unknown(version)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, Connection, RowMapping, Table, bindparam, delete, select, update
 
 from ...models import Document, Post
 from ...streams.identity import Keys
@@ -24,6 +24,7 @@ from .rows import (
     reviewed_values,
 )
 from .tables import (
+    account_states,
     assessments,
     concept_names,
     decisions,
@@ -138,9 +139,15 @@ def read_decided(
     """What people have said about each post. `among` names the only ones that can have decisions."""
     keys = [document.key for document in documents] if among is None else among
     spans, assessed = by_post(connection, decisions, keys), by_post(connection, assessments, keys)
-    muted = muted_among(connection, {document.post.author for document in documents})
+    authors = {document.post.author for document in documents}
+    muted, hidden = muted_among(connection, authors), hidden_among(connection, authors)
     return {
-        d.key: Decided(spans.get(d.key, ()), assessed.get(d.key, [None])[0], d.post.author in muted)
+        d.key: Decided(
+            spans.get(d.key, ()),
+            assessed.get(d.key, [None])[0],
+            d.post.author in muted,
+            d.post.author in hidden,
+        )
         for d in documents
     }
 
@@ -156,11 +163,22 @@ def days_of(connection: Connection, keys: Collection[str]) -> set[Day]:
 
 def muted_among(connection: Connection, authors: Collection[str | None]) -> set[str]:
     """Those of the authors whose posts are stored but never counted."""
-    author = muted_authors.c.author
+    return _among(connection, muted_authors, authors)
+
+
+def hidden_among(connection: Connection, authors: Collection[str | None]) -> set[str]:
+    """Those of the authors whose posts are stored but must not be shown."""
+    return _among(connection, account_states, authors, account_states.c.hidden)
+
+
+def _among(
+    connection: Connection, table: Table, authors: Collection[str | None], *conditions: ColumnElement[bool]
+) -> set[str]:
+    query = select(table.c.author).where(*conditions)
     return {
-        muted
+        author
         for chunk in chunks(filter(None, authors))
-        for muted in connection.scalars(select(author).where(author.in_(chunk)))
+        for author in connection.scalars(query.where(table.c.author.in_(chunk)))
     }
 
 
@@ -174,10 +192,11 @@ def by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict
 
 
 def _derive(connection: Connection, results: Sequence[_Result], replaced: Collection[str]) -> set[Day]:
+    shown = [result for result in results if not result[2].hidden]
     for table, rows_of in _DERIVED.items():
         for chunk in chunks(replaced):
             connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
-        insert_rows(connection, table, [row for result in results for row in rows_of(*result)])
+        insert_rows(connection, table, [row for result in shown for row in rows_of(*result)])
     return {Day(values["dataset"], values["source"], values["day"] or UNDATED) for _, values, _ in results}
 
 

@@ -1,24 +1,28 @@
 """Connecting to SQLite or PostgreSQL, and the few statements that differ between them."""
 
+import logging
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
 from sqlalchemy import JSON, URL, Connection, Date, Engine, Table, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 
 from ...config import UserError
 from .tables.base import Time
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 BUSY_TIMEOUT_S = 30
+QUIET_WAIT_S = 3.0
+_WAITS_A_WARNING = 20
 _WRITERS_LOCK = (0x51DE, 1)
 _MOST_KEY_LOCKS = 512  # PostgreSQL's table of locks is small and shared
 
@@ -39,7 +43,8 @@ def parse_url(url: str) -> URL:
     return parsed.set(drivername="sqlite")
 
 
-def make_engine(url: URL) -> Engine:
+def make_engine(url: URL, *, patient: bool = False) -> Engine:
+    """A `patient` writer waits for a SQLite lock however long it is held, as all do on PostgreSQL."""
     common: dict[str, Any] = {
         "hide_parameters": True,  # errors are logged, and parameters hold posts
         "json_serializer": lambda value: msgspec.json.encode(value).decode(),
@@ -53,7 +58,7 @@ def make_engine(url: URL) -> Engine:
         return engine
     engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S, "isolation_level": None}, **common)
     event.listen(engine, "connect", _prepare_sqlite)
-    event.listen(engine, "begin", _begin_sqlite)
+    event.listen(engine, "begin", _begin_patiently if patient else _begin_sqlite)
     return engine
 
 
@@ -87,6 +92,21 @@ def _begin_sqlite(connection: Connection) -> None:
     # A writer takes its lock first: upgrading a read lock fails at once instead of waiting.
     writes = connection.get_execution_options().get("writes")
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+def _begin_patiently(connection: Connection) -> None:
+    # Short waits, because Ctrl-C is not heard during one.
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {round(1000 * QUIET_WAIT_S)}")
+    for attempt in count():
+        try:
+            _begin_sqlite(connection)
+            break
+        except OperationalError as error:
+            if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise
+            if attempt % _WAITS_A_WARNING == 0:
+                log.warning("%s is locked by another process; waiting for it", connection.engine.url.database)
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_TIMEOUT_S}")
 
 
 def lock_posts(connection: Connection, keys: Collection[str] | None) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from hashlib import blake2b
 from typing import Any
 
 from msgspec import Struct
 from sqlalchemy import Connection, Row, Table, delete, select, update
 
+from ...streams.identity import PLATFORMS
 from ...streams.messages import Removal, revision_of
 from .database import Store
 from .days import Day, mark_changed
@@ -46,19 +48,22 @@ def apply_removals(connection: Connection, removals: Sequence[Removal], now: dat
     doomed: set[str] = set()
     doomed_letters: set[str] = set()
     matched: set[str] = set()
+    owners = {removal.key: removal.author for removal in newest.values()}
     erased = Erased()
     for kind, in_posts, in_letters in (
         ("post", posts.c.key, dead_letters.c.post_key),
         ("author", posts.c.author, dead_letters.c.author),
     ):
         for chunk in chunks(key for key, removal in newest.items() if removal.kind == kind):
-            query = select(in_posts.label("target"), posts.c.key, posts.c.revised_at).where(
-                in_posts.in_(chunk)
-            )
-            for target, key, revised_at in connection.execute(query).all():
+            query = select(in_posts.label("target"), *posts.c["key", "revised_at", "source", "author"])
+            for target, key, revised_at, source, author in connection.execute(
+                query.where(in_posts.in_(chunk))
+            ).all():
                 if not is_newer(revised_at, newest[target].revised_at):
                     doomed.add(key)
                     matched.add(target)
+                    if newest[target].reason == "forgotten" and source not in PLATFORMS:
+                        owners[key] = author
             letters = select(in_letters, dead_letters.c.id).where(in_letters.in_(chunk))
             for target, letter_id in connection.execute(letters).all():
                 if not is_newer(revision_of(letter_id), newest[target].revised_at):
@@ -74,19 +79,25 @@ def apply_removals(connection: Connection, removals: Sequence[Removal], now: dat
     rows = []
     for key, removal in newest.items():
         old = standing.get(key)
-        winner = old if old and _precedence(old) > _precedence(removal) else removal
+        winner = old if old and _precedence(old) >= _precedence(removal) else removal
         rows.append(
             {
                 "key": key,
                 "kind": removal.kind,
                 "reason": winner.reason,
                 "revised_at": winner.revised_at,
+                "owner": old.owner if old and winner is old else owner_mark(key, owners[key]),
                 "permanent": key in matched or removal.reason == "forgotten" or bool(old and old.permanent),
                 "stored_at": now,
             }
         )
-    upsert(connection, tombstones, rows, update=["reason", "revised_at", "permanent"])
+    upsert(connection, tombstones, rows, update=["reason", "revised_at", "owner", "permanent"])
     return erased
+
+
+def owner_mark(key: str, author: str | None) -> str | None:
+    """What a tombstone keeps of its post's author: enough to tell another author, and no link to theirs."""
+    return author and blake2b(f"{key} {author}".encode(), digest_size=8).hexdigest()
 
 
 def is_newer(revised_at: datetime | None, other: datetime | None) -> bool:

@@ -19,6 +19,8 @@ class Decided(Struct, frozen=True):
     """Its rows of `decisions`, in the order of the text."""
     assessment: RowMapping | None = None
     muted: bool = False
+    hidden: bool = False
+    """Its platform has deactivated or taken down its author's account."""
 
 
 class Reviewed(Struct, kw_only=True, gc=False):
@@ -36,6 +38,7 @@ class Reviewed(Struct, kw_only=True, gc=False):
     review: ReviewState
     """Of the seriousness and the situations."""
     muted: bool
+    hidden: bool
 
 
 def lay_over(document: Document, decided: Decided) -> Reviewed:
@@ -67,6 +70,7 @@ def lay_over(document: Document, decided: Decided) -> Reviewed:
         vouched=[drug for reaction, state in reactions if state == "confirmed" for drug in reaction.drugs],
         review="muted" if decided.muted else review,
         muted=decided.muted,
+        hidden=decided.hidden,
     )
 
 

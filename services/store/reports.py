@@ -1,40 +1,15 @@
-"""What the command line reads: the line listing, the commonest pairs and the state of the pipeline."""
+"""What the command line reads: the commonest pairs and the state of the pipeline."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Select, Table, func, select
+from sqlalchemy import Connection, Executable, Table, func, select
 
 from . import migrations
 from .tables import dead_letters, findings, gaps, model_sets, posts, runs, sources
 
 _ROWS_A_FETCH = 1000
 _RECENT_RUNS = 5
-
-
-def line_listing(*, counted: bool = True) -> Select[Any]:
-    """A row for each reported reaction and suspect drug, oldest first. Narrow it with `where`."""
-    found = findings.c
-    return (
-        select(
-            posts.c.post_id,
-            found.created_at,
-            func.nullif(found.drug, "").label("drug"),
-            *found["concept_id", "concept", "start", "end"],
-            func.substr(posts.c.text, found.start + 1, found.end - found.start).label("text"),
-            posts.c.text.label("post_text"),
-            *found["brand", "attribution", "status", "confidence", "serious", "difficult", "review"],
-            func.nullif(found.source, "").label("source"),
-            func.nullif(found.dataset, "").label("dataset"),
-            *posts.c["url", "author", "tags"],
-            found.post_key,
-            model_sets.c.versions,
-        )
-        .join_from(findings, posts, posts.c.key == found.post_key)
-        .join(model_sets, model_sets.c.id == posts.c.model_set)
-        .where(found.counted == counted)
-        .order_by(found.created_at.nulls_last(), *findings.primary_key)
-    )
 
 
 def stream(connection: Connection, query: Executable) -> Iterator[dict[str, Any]]:

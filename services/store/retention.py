@@ -13,6 +13,7 @@ from ...streams.sink import Unavailable
 from .database import Store
 from .engines import lock_posts
 from .erasure import expire_posts
+from .hiding import drop_unmatched
 from .tables import dead_letters, posts, tokens, tombstones
 from .withheld import expire_withheld
 
@@ -57,6 +58,7 @@ def expire(store: Store, now: datetime | None = None, *, budget_s: float | None 
         letters = connection.execute(delete(dead_letters).where(dead_letters.c.stored_at < cutoff))
         expired.dead_letters = letters.rowcount
         expired.tombstones = connection.execute(unmatched).rowcount
+        drop_unmatched(connection, out_of_kafka)
         connection.execute(delete(tokens).where(tokens.c.expires_at < now))
     expire_withheld(store, now)
     if expired.posts or expired.dead_letters:

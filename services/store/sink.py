@@ -12,11 +12,12 @@ from sqlalchemy import Connection, Row, delete, select, update
 from ...config import UserError
 from ...models import Document
 from ...streams.events import Gap
+from ...streams.identity import Keys
 from ...streams.messages import OUTCOMES, Batch, DeadLetter, Totals, revision_id, revision_of, set_aside
 from ...streams.screening import in_utc, repair_text
 from .database import Refused, Store
 from .days import Day, mark_changed
-from .documents import insert_documents
+from .documents import insert_documents, read_rows, refresh_rows, rewrite_results
 from .engines import chunks, lock_posts, upsert
 from .erasure import (
     DEMO,
@@ -27,7 +28,9 @@ from .erasure import (
     is_newer,
     read_tombstones,
 )
-from .tables import dead_letters, gaps, posts, runs, sources, tombstones
+from .hiding import apply_visibilities
+from .namesakes import may_share_id, second_key, true_keys, true_removals
+from .tables import dead_letters, gaps, namesakes, posts, runs, sources, tombstones
 
 _LONGEST_GAP = timedelta(days=3660)
 
@@ -62,13 +65,15 @@ class StoreSink:
         if not documents:
             return []
         with self._store.read() as connection:
-            stored = _stored(connection, documents)
+            keys = true_keys(connection, documents, self._keys)
+            stored = _stored(connection, keys)
         return [
             document
-            for document in documents
-            if (row := stored.get(document.key)) is None
+            for document, key in zip(documents, keys, strict=True)
+            if (row := stored.get(key)) is None
             or is_newer(document.post.revised_at, row.revised_at)
             or row.dataset == DEMO != document.dataset
+            or _adds_trust(document, row)
         ]
 
     def write(self, batch: Batch) -> Totals:
@@ -111,18 +116,28 @@ class StoreSink:
         now = self._clock()
         totals = Counter(batch.settled)
         totals.update("filtered" if removal.reason == "edited" else "erased" for removal in batch.removals)
-        _lock(connection, batch)
+        _lock(connection, batch, self._keys)
 
         # Removals come first, so that the documents meet the tombstones of their own batch too.
-        erased = apply_removals(connection, batch.removals, now)
-        graves = read_tombstones(connection, _identities(batch))
-        documents = _unburied(connection, batch.documents, graves, totals)
-        stored = _stored(connection, documents)
+        erased = apply_removals(connection, true_removals(connection, batch.removals), now)
+        days = erased.days | apply_visibilities(connection, batch.visibilities, now)
+        keyed = list(zip(batch.documents, true_keys(connection, batch.documents, self._keys), strict=True))
+        documents = [d if key == d.key else replace(d, key=key) for d, key in keyed]
+        graves = read_tombstones(connection, _identities(documents, batch.dead_letters))
+        documents = _unburied(connection, documents, graves, totals)
+        stored = _stored(connection, [document.key for document in documents])
         newest = _newest(documents, stored)
         totals["stored"] += len(newest)
         totals["duplicate"] += len(documents) - len(newest)
-        edited = [document.key for document in newest if document.key in stored]
-        days = erased.days | insert_documents(connection, newest, self._keys, now, edited)
+        edited = [key for key in newest if key in stored]
+        days |= insert_documents(connection, list(newest.values()), self._keys, now, edited)
+        shared_ids = [
+            {"post_key": key, "first_key": d.key} for d, key in keyed if key != d.key and key in newest
+        ]
+        upsert(connection, namesakes, shared_ids)
+        days |= _trust(
+            connection, [d for d in documents if d.key not in newest and _adds_trust(d, stored[d.key])], now
+        )
 
         for chunk in chunks(map(revision_id, batch.documents)):  # those that failed before, and now have not
             connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(chunk)))
@@ -139,14 +154,16 @@ class StoreSink:
         return +totals
 
 
-def _lock(connection: Connection, batch: Batch) -> None:
+def _lock(connection: Connection, batch: Batch, digests: Keys) -> None:
     """Take the batch's locks, and keep the demo and real posts from ever sharing the database."""
     datasets = {document.dataset for document in batch.documents}
     ends_demo = bool(datasets - {DEMO}) and has_demo_posts(connection)
-    if ends_demo or DEMO in datasets or any(removal.kind == "author" for removal in batch.removals):
+    by_author = batch.visibilities or any(removal.kind == "author" for removal in batch.removals)
+    if ends_demo or DEMO in datasets or by_author:
         lock_posts(connection, None)
     else:
         keys = {document.key for document in batch.documents} | {removal.key for removal in batch.removals}
+        keys |= {second_key(d, digests) for d in batch.documents if d.post.revised_at and may_share_id(d)}
         lock_posts(connection, keys | {letter.post_key for letter in batch.dead_letters if letter.post_key})
     if ends_demo:
         clear_demo(connection)
@@ -154,19 +171,39 @@ def _lock(connection: Connection, batch: Batch) -> None:
         raise UserError("this database holds real posts; give the demo another with --db")
 
 
-def _identities(batch: Batch) -> set[str]:
-    names = [name for document in batch.documents for name in (document.key, document.post.author)]
-    names += [name for letter in batch.dead_letters for name in (letter.post_key, letter.author)]
+def _identities(documents: list[Document], letters: list[DeadLetter]) -> set[str]:
+    names = [name for document in documents for name in (document.key, document.post.author)]
+    names += [name for letter in letters for name in (letter.post_key, letter.author)]
     return set(filter(None, names))
 
 
-def _stored(connection: Connection, documents: Iterable[Document]) -> dict[str, Row[Any]]:
-    query = select(posts.c.key, posts.c.revised_at, posts.c.dataset)
+def _stored(connection: Connection, keys: Iterable[str]) -> dict[str, Row[Any]]:
+    query = select(*posts.c["key", "revised_at", "dataset", "drug_confirmed"])
     return {
         row.key: row
-        for chunk in chunks(document.key for document in documents)
+        for chunk in chunks(keys)
         for row in connection.execute(query.where(posts.c.key.in_(chunk)))
     }
+
+
+def _adds_trust(document: Document, stored: Row[Any]) -> bool:
+    """Whether a stored post has come again, now with the user's word for its `drug` field."""
+    post = document.post
+    vouched = post.drug_confirmed and bool(document.assumed_drug) and not stored.drug_confirmed
+    return vouched and post.revised_at == stored.revised_at
+
+
+def _trust(connection: Connection, documents: list[Document], now: datetime) -> set[Day]:
+    if not documents:
+        return set()
+    keys = {document.key for document in documents}
+    for chunk in chunks(keys):
+        connection.execute(update(posts).where(posts.c.key.in_(chunk)).values(drug_confirmed=True))
+    # The new reading knows of the field. It fits only where the words are the same.
+    stored = read_rows(connection, list(keys))
+    same = [document for document in documents if stored[document.key]["text"] == document.post.text]
+    others = keys - {document.key for document in same}
+    return rewrite_results(connection, same, now) | refresh_rows(connection, list(others))
 
 
 def _unburied(
@@ -192,7 +229,7 @@ def _unburied(
     return kept
 
 
-def _newest(documents: list[Document], stored: Mapping[str, Row[Any]]) -> list[Document]:
+def _newest(documents: list[Document], stored: Mapping[str, Row[Any]]) -> dict[str, Document]:
     """Each post's newest revision, unless the stored one is as new."""
     revisions = {key: row.revised_at for key, row in stored.items()}
     newest = {}
@@ -200,7 +237,7 @@ def _newest(documents: list[Document], stored: Mapping[str, Row[Any]]) -> list[D
         if document.key not in revisions or is_newer(document.post.revised_at, revisions[document.key]):
             revisions[document.key] = document.post.revised_at
             newest[document.key] = document
-    return list(newest.values())
+    return newest
 
 
 def _is_erased(letter: DeadLetter, graves: Mapping[str, Row[Any]]) -> bool:

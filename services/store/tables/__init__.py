@@ -10,10 +10,12 @@ from .labels import label_drugs, label_effects, label_sources
 from .operations import dead_letters, gaps, properties, runs, sources
 from .people import audit, case_details, dossier_posts, dossiers, muted_authors, tokens, users
 from .posts import (
+    account_states,
     changed_days,
     concept_names,
     findings,
     model_sets,
+    namesakes,
     post_drugs,
     post_flags,
     posts,
@@ -33,6 +35,7 @@ from .signals import (
 )
 
 __all__ = [
+    "account_states",
     "alert_posts",
     "alerts",
     "assessments",
@@ -61,6 +64,7 @@ __all__ = [
     "metadata",
     "model_sets",
     "muted_authors",
+    "namesakes",
     "pair_totals",
     "post_drugs",
     "post_flags",

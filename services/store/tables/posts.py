@@ -171,7 +171,26 @@ tombstones = Table(
     Column("kind", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("revised_at", Time, nullable=False),  # revisions up to this time are kept out
+    Column("owner", Text),  # a digest of the post's author, which lets in another's post with the same id
     Column("permanent", Boolean, nullable=False),  # false while it has matched nothing, so it may expire
     Column("stored_at", Time, nullable=False),
     Index(None, "permanent", "stored_at"),
+)
+
+# The posts whose source and id an earlier post had already. See namesakes.py.
+namesakes = Table(
+    "namesakes",
+    metadata,
+    Column("post_key", Text, primary_key=True),
+    Column("first_key", Text, nullable=False, index=True),
+)
+
+# What a platform last said of an account. A hidden one's posts have no rows but those in `posts`.
+account_states = Table(
+    "account_states",
+    metadata,
+    Column("author", Text, primary_key=True),
+    Column("hidden", Boolean, nullable=False),
+    Column("changed_at", Time, nullable=False),
+    Column("stored_at", Time, nullable=False),
 )

@@ -2,7 +2,7 @@ import pytest
 
 from sidestream.services.listings.posts import read_post
 from sidestream.services.review import decisions
-from sidestream.services.review.changes import Decision
+from sidestream.services.review.changes import Assessment, Decision, Undo
 from sidestream.services.vocabulary.names import Names
 
 
@@ -22,6 +22,14 @@ class Desk:
         start = post.text.index(words)
         decision = Decision(version=post.version, start=start, end=start + len(words), **changes)
         return decisions.decide(self.store, self.names, post.key, decision, reviewer)
+
+    def assess(self, post_id="1", **changes):
+        post = self.post(post_id)
+        return decisions.assess(self.store, post.key, Assessment(version=post.version, **changes), "kim")
+
+    def undo(self, post_id="1", *, reviewer="kim", **span):
+        post = self.post(post_id)
+        return decisions.undo(self.store, post.key, Undo(version=post.version, **span), reviewer)
 
 
 @pytest.fixture

@@ -1,13 +1,20 @@
 import csv
 import io
+import json
+import resource
+import secrets
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 from sidestream import services
+from sidestream.config import Settings
 from sidestream.models.corpora.labelled import read_labelled
 from sidestream.services.exports import spreadsheets
+from sidestream.services.store import open_store
 from tests.fakes import ingest, post
 
 LONG_ID = "1764218837462918273"
@@ -85,8 +92,69 @@ def test_filters_and_mistakes(store, desk, export):
     assert Path("kept.csv").read_text() == "earlier"
 
 
+def test_whole_posts_are_exported_when_a_filter_asks_about_them(store, export):
+    ingest(
+        store,
+        post(1, "Zoloft put me in hospital", condition="grief"),
+        post(2, "pregnant on Ozempic, and I can’t stand the nausea"),
+        post(3, "Zoloft seizure, headache, and I can&#039;t drive"),
+        post(4, "Zoloft is scary"),
+    )
+
+    def found(*arguments):
+        return sorted(
+            (row["post_id"], row["drug"], row["concept"] or "") for row in export(*arguments).records
+        )
+
+    admitted, seizure = ("1", "sertraline", ""), ("3", "sertraline", "Convulsion")
+    assert [row[0] for row in found()] == ["2", "3", "3"]
+    assert found("--serious") == found("--serious", "--review", "open") == [admitted, seizure]
+    assert found("--criterion", "hospitalisation") == [admitted]
+    assert found("--serious", "--drug", "Ozempic") == found("--serious", "--review", "confirmed") == []
+    assert found("--situation", "pregnancy") == [("2", "semaglutide", "Nausea")]
+    assert found("--possibly-serious") == [("4", "sertraline", "")]
+    assert (
+        found("--search", "can't", "--serious") == found("--search", "CAN’T drive", "--serious") == [seizure]
+    )
+    assert found("--search", "can't", "--label", "unknown") == found()
+    assert "one of withdrawal" in export("--situation", "banana").err
+    (row,) = csv.DictReader(io.StringIO(export("--criterion", "hospitalisation", "--format", "csv").out))
+    assert (row["serious"], row["seriousness"], row["condition"]) == ("true", "hospitalisation", "grief")
+
+
+def test_a_long_post_full_of_reactions_is_not_repeated_without_end(store, export):
+    text = "Zoloft " + "headache and dizzy, " * 2490
+    ingest(store, post(1, text))
+    exported = export()
+    assert len(exported.out) < 5_000_000
+    assert (len(exported.records), exported.records[0]["post_text"]) == (4980, text)
+    assert {row["text"] for row in exported.records} == {"headache", "dizzy"}
+
+
+@pytest.mark.parametrize("name", ["listing.csv", "listing.xlsx", "listing.jsonl"])
+def test_a_full_disk_leaves_the_earlier_file_whole(name):
+    with open_store(Settings()) as store:
+        ingest(store, *(post(n, f"Zoloft headache {secrets.token_hex(1000)}") for n in range(100)))
+    Path(name).write_text("earlier")
+    done = subprocess.run(
+        [sys.executable, "-m", "sidestream.services.cli", "export", "--output", name],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, len(done.stderr.splitlines()), Path(name).read_text()) == (2, 1, "earlier"), (
+        done.stderr
+    )
+    assert not list(Path().glob(".draft*"))
+
+
 def test_fully_reviewed_posts_are_labelled_data(store, desk, export):
-    ingest(store, post(1, "🙂 Zoloft headache, dizzy, weird"), post(2, "Zoloft headache nausea"), post(3))
+    ingest(
+        store,
+        post(1, "🙂 Zoloft headache, dizzy, weird", condition="grief"),
+        post(2, "Zoloft headache nausea"),
+        post(3),
+    )
     desk.decide("headache", concept="Migraine")
     desk.decide("dizzy", verdict="rejected", reason="indication")
     desk.decide("weird", verdict="rejected", reason="not_a_reaction")
@@ -99,6 +167,7 @@ def test_fully_reviewed_posts_are_labelled_data(store, desk, export):
         ("dizzy", "indication", None, ["sertraline"]),
     ]
     assert (labelled.id, labelled.complete) == ("1", True)
+    assert json.loads(Path("labelled.jsonl").read_text(encoding="utf-8"))["condition"] == "grief"
 
 
 def test_the_python_api(store, db_url):

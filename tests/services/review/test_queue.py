@@ -5,8 +5,11 @@ import pytest
 from sidestream.config import UserError
 from sidestream.services.listings import queue
 from sidestream.services.listings.filters import Filter
+from sidestream.services.review import decisions
+from sidestream.services.review.changes import Muting
+from sidestream.services.store.tables import post_drugs
 from sidestream.services.vocabulary.names import Names
-from tests.fakes import NOON, ingest, post
+from tests.fakes import NOON, ingest, post, rows
 from tests.scenario import import_labels
 
 
@@ -65,6 +68,55 @@ def test_filters(store, desk):
     ]:
         with pytest.raises(UserError, match=message):
             listed(store, **where)
+
+
+def test_posts_with_no_reaction_are_listed_when_a_filter_asks_about_whole_posts(store, desk):
+    ingest(
+        store,
+        post("bare", "Zoloft and Ozempic put me in hospital, pregnant", created_at=hours(3)),
+        post("grave", "Zoloft seizure headache", created_at=hours(2)),
+        post("tagged", "pregnant, Zoloft nausea dizzy", created_at=hours(4)),
+        post("eased", "Ozempic overdose, eased by Zoloft", created_at=None),
+    )
+    assert listed(store) == ["grave", "tagged"]
+    assert listed(store, serious=True, limit=1) == ["bare", "grave"]
+    assert listed(store, situation="pregnancy", limit=1) == ["bare", "tagged"]
+    assert listed(store, situation="pregnancy", concept="nausea") == ["tagged"]
+    assert listed(store, situation="pregnancy", criterion="hospitalisation", q="ozempic") == ["bare"]
+    assert listed(store, situation="overdose_or_misuse", drug="Ozempic") == ["eased"]
+    assert listed(store, situation="overdose_or_misuse", drug="Zoloft") == []
+    assert listed(store, situation="overdose_or_misuse", until="2030-01-01") == []
+    desk.assess("bare", seriousness=["disability"])
+    desk.decide("seizure", "grave")
+    assert (listed(store, serious=True, review="open"), listed(store, serious=True, review="confirmed")) == (
+        [],
+        ["bare", "grave"],
+    )
+    assert listed(store, label="unknown") == ["grave", "tagged"]
+    import_labels(store)
+    assert listed(store, serious=True) == ["grave", "bare"]
+    assert (listed(store, label="unlabelled"), listed(store, label="unknown")) == (["grave"], [])
+
+
+def test_a_list_that_shrinks_skips_nothing(store, desk):
+    ingest(store, *(post(n, created_at=None if n % 2 else NOON) for n in range(9)))
+    seen, cursor = [], None
+    for _ in range(3):
+        with store.read() as connection:
+            page = queue.list_posts(connection, Filter(review="open"), cursor=cursor, limit=3)
+        for one in page.items:
+            seen.append(desk.decide("headache", one.post_id, verdict="rejected", reason="negated").post_id)
+        cursor = page.next
+    assert (sorted(seen), cursor) == (list("012345678"), None)
+
+
+def test_a_muted_author_is_listed_though_they_report_nothing(store, desk):
+    ingest(store, post(1, "Zoloft, buy now"), post(2, author="bo"))
+    muted = decisions.mute(store, desk.post().key, Muting(version=desk.post().version), "kim")
+    with store.read() as connection:
+        assert queue.list_muted(connection) == [queue.Muted(muted.author, 1, muted.key)]
+    assert listed(store, review="muted") == listed(store, review="muted", drug="Zoloft") == ["1"]
+    assert sorted(rows(store, post_drugs, "counted")) == [(False,), (True,)]
 
 
 @pytest.mark.parametrize("budget", [3, 1000])

@@ -1,11 +1,13 @@
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from sidestream.config import Settings
 from sidestream.models.bundle import BUNDLED
+from sidestream.services.erasure import backups
 from sidestream.services.store import open_store, tables
 from sidestream.services.store.database import key_path
 from sidestream.streams.events import Deletion
@@ -83,6 +85,30 @@ def test_nothing_is_overwritten_and_a_damaged_backup_is_refused(filled, db_url, 
     assert "is not a whole backup" in restore("cut").err
     assert restore("saved").code == 0  # no failure left anything in the way
     assert (snapshot(filled), key_path(filled.settings).read_text()) == before
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("step", ["_load", "_erase_again"])
+def test_a_restore_that_is_cut_short_is_unusable_until_run_again(
+    step, filled, db_url, cli, restore, elsewhere
+):
+    cli("backup", "saved", "--db", db_url)
+    cli("forget", "--author", "bo", "--yes", "--db", db_url)
+    cli("backup", "newer", "--db", db_url)
+    with patch.object(backups, step, side_effect=Killed), pytest.raises(Killed):
+        restore("saved", "--erasures-from", "newer")
+    for command in (["status"], ["export"], ["db", "upgrade"], ["backup", "third"]):
+        refused = cli(*command, "--db", elsewhere.db)
+        assert (refused.code, refused.out) == (2, "") and "restore` again" in refused.err
+
+    assert restore("saved", "--json").records[0]["erased"] == 1  # it remembers the later erasures
+    with open_store(elsewhere) as restored:
+        assert snapshot(restored) == snapshot(filled)
+    assert "is not empty" in restore("saved").err
+    assert not list(Path().glob("*.restoring*"))
 
 
 def test_rolling_a_model_back_restores_its_rows(cli):

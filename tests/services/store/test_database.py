@@ -1,3 +1,4 @@
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -7,9 +8,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from sidestream.config import Settings, UserError
-from sidestream.services.store import open_store
+from sidestream.services.store import engines, open_store
 from sidestream.services.store.database import key_path
 from sidestream.services.store.tables import metadata
+from sidestream.streams.sink import Unavailable
+from tests.fakes import ingest, post
 
 
 def test_the_migrations_build_exactly_the_tables(store):
@@ -35,6 +38,19 @@ def test_processes_that_start_together_share_one_schema_and_key(empty_db_url):
     first, second = (process.communicate(timeout=60)[0] for process in both)
     assert [process.returncode for process in both] == [0, 0]
     assert first == second
+
+
+def test_a_long_job_waits_for_a_lock_and_says_so(monkeypatch, caplog):
+    monkeypatch.setattr(engines, "BUSY_TIMEOUT_S", 0)
+    monkeypatch.setattr(engines, "QUIET_WAIT_S", 0.01)
+    with open_store(Settings()) as hasty, open_store(Settings(), patient=True) as patient:
+        other = sqlite3.connect(hasty.file, isolation_level=None, check_same_thread=False)
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(Unavailable, match="locked"):
+            ingest(hasty, post())
+        monkeypatch.setattr(engines.log, "filters", [lambda _: other.close() or True])  # ends once it is said
+        assert ingest(patient, post()) == {"stored": 1}
+    assert "locked by another process; waiting" in caplog.text
 
 
 def test_a_newer_schema_is_refused(store):

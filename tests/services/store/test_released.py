@@ -8,13 +8,14 @@ import msgspec
 import pytest
 from sqlalchemy import MetaData, create_engine, func, select
 
+from sidestream.services import Filter, exports
 from sidestream.services.erasure import forgetting
 from sidestream.services.errors import Gone
 from sidestream.services.listings.posts import read_post
 from sidestream.services.review import alerts, audit
 from sidestream.services.signals.alerts import read_alerts
 from sidestream.services.signals.job import detect
-from sidestream.services.store import Store, StoreSink, letters, migrations, open_store, reports, tables
+from sidestream.services.store import Store, StoreSink, letters, migrations, open_store, tables
 from sidestream.services.store.documents import load_documents, refresh_rows
 from sidestream.services.web import accounts
 from tests.fakes import ingest, post, rows, snapshot
@@ -128,11 +129,12 @@ def test_posts_decisions_and_users_read_whole(released):
     ]
     assert _post(released, "muted").muted
     with released.read() as connection:
-        listing = list(reports.stream(connection, reports.line_listing()))
+        listing = list(exports.listing.rows(connection, Filter()))
         trail = audit.read_trail(connection)[::-1]
         assert accounts.check_password(connection, "kim", PASSWORD) == ("kim", "reviewer")
         assert accounts.user_of(connection, TOKEN) == ("kim", "reviewer")
     assert sorted(row["concept"] for row in listing) == ["Convulsion"] * 2 + ["Tinnitus"] * 9 + ["Vertigo"]
+    assert (trail[0].drug, trail[0].concept) == ("sertraline", "Vertigo")
     assert [(entry.action, entry.phrase) for entry in trail[:3]] == [
         ("recode", "the room spinning"),
         ("reject", "queasiness"),

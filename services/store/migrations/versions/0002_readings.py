@@ -104,6 +104,11 @@ def _create_tables() -> None:
         _needed("decided_at", _TIME),
         _needed("reopened", sa.Boolean),
     )
+    op.add_column("tombstones", sa.Column("owner", sa.Text))
+    _table("namesakes", ["post_key"], _needed("first_key"))
+    _index("namesakes", "first_key")
+    times = _needed("changed_at", _TIME), _needed("stored_at", _TIME)
+    _table("account_states", ["author"], _needed("hidden", sa.Boolean), *times)
     _table("undo_steps", ["post_key", "number"], _needed("reviewer"), sa.Column("before", _JSON))
 
 
