@@ -20,6 +20,17 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
+SERVER_FIXTURES = {"postgres", "broker", "monitoring", "browser"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that uses a server, or is run again on PostgreSQL, is left out of `make test-quick`."""
+    for item in items:
+        choices = item.callspec.params if hasattr(item, "callspec") else {}
+        if SERVER_FIXTURES & set(item.fixturenames) or choices.get("empty_db_url") == "postgres":
+            item.add_marker("servers")
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):

@@ -9,8 +9,9 @@ from ...config import UserError
 
 _SECTIONS = {
     "Start here": "demo annotate replay run serve alerts",
-    "Results": "summary export normalise difficulty",
-    "Your drugs, terms and people": "watchlist vocab users forget",
+    "Cases": "inbox cases screening",
+    "Results": "report summary export normalise difficulty",
+    "Your drugs, terms and people": "watchlist vocab users notify forget",
     "Operations": "status dead-letters collect worker reprocess backup restore db",
     "Models": "evaluate train",
 }
@@ -21,7 +22,10 @@ class Group(TyperGroup):
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        sections = {} if ctx.parent else {title: names.split() for title, names in _SECTIONS.items()}
+        sections = {
+            title: [name for name in names.split() if name in self.commands]
+            for title, names in ({} if ctx.parent else _SECTIONS).items()
+        }
         placed = {name for names in sections.values() for name in names}
         sections["Commands"] = [name for name in self.commands if name not in placed]
         for title, names in sections.items():
