@@ -162,7 +162,10 @@ def search(
     if not found and (best := Normaliser(settings).normalise([wanted])[0].best):
         found = [best.concept_id]
     names = concepts.names
-    rows = [(key, names[key], names.get(concepts.twins.get(key, ""))) for key in found[:limit]]
+    rows = [
+        (key, names[key], names[twin] if (twin := concepts.answered(key)) != key else None)
+        for key in found[:limit]
+    ]
     if json:
         for row in rows:
             print_json(dict(zip(("concept_id", "concept", "counted_as"), row, strict=True)))

@@ -1,37 +1,60 @@
 """Related concepts that are watched together."""
 
 import json
+import logging
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, select
 
 from ...config import UserError
 from ...config.files import read_toml
-from ..signals.series import Groups
 from ..store.tables import properties
 from .labels.status import GROUP_PREFIX
+from .meddra.smqs import find_smq, smq_concepts
 
 if TYPE_CHECKING:
     from ...config import Settings
+    from ...models.normaliser import Concepts
+
+log = logging.getLogger(__name__)
+
+Groups = Mapping[str, list[str]]
+"""The concept ids of each group, by the group's id."""
 
 RULES_PROPERTY = "signal_rules"
 
 
-def load_groups(settings: "Settings") -> Groups:
-    """Read the editable file. Raises UserError for a bad one, or for an unknown concept."""
-    from ...models.normaliser.concepts import Concepts
+def load_groups(settings: "Settings", connection: Connection | None = None) -> Groups:
+    """Read the editable file: its own groups and, given a database, the SMQs that it names.
+
+    Raises UserError for a bad file, or for an unknown concept.
+    """
+    from ...models.normaliser import Concepts
 
     path = settings.groups
     content = read_toml(path)
-    named = content.pop("groups", {})
-    if content or not isinstance(named, dict) or not all(map(_is_names, named.values())):
+    named, smqs = content.pop("groups", {}), content.pop("smqs", [])
+    if content or not isinstance(named, dict) or not all(map(_is_names, [smqs, *named.values()])):
         raise UserError(f'{path} must have one table, [groups], with lines like "Sleep" = ["Insomnia", ...]')
+    smqs += named.pop("smqs", [])  # where the line lands when it is added at the end of the file
     concepts = Concepts.load(settings)
     groups = {}
     for name, members in named.items():
         found = (concepts.require(member, f"{path}, group {name!r}") for member in members)
-        groups[GROUP_PREFIX + name] = sorted({concepts.twins.get(concept, concept) for concept in found})
+        groups[GROUP_PREFIX + name] = with_twins(concepts, found)
+    if connection is not None:
+        for name in smqs:
+            if smq := find_smq(connection, name):
+                groups[GROUP_PREFIX + smq.title] = with_twins(concepts, smq_concepts(connection, smq))
+            else:  # a new release may retire an SMQ, which must not stop the other alerts
+                log.warning("%s: %r is not an SMQ of an imported MedDRA, so it is not watched", path, name)
     return groups
+
+
+def with_twins(concepts: "Concepts", members: Iterable[str]) -> list[str]:
+    """These concepts, and those that the models answer in their place."""
+    return sorted({concept for member in members for concept in (member, concepts.answered(member))})
 
 
 def stored_rules(connection: Connection) -> dict[str, Any]:

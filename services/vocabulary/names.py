@@ -1,8 +1,10 @@
-"""Turning what a person typed into a drug or a concept."""
+"""Turning what a person typed into a drug, a concept or a group."""
 
 from functools import cached_property
+from typing import NamedTuple
 
-from sqlalchemy import select
+from rapidfuzz import fuzz, process
+from sqlalchemy import Connection, select
 
 from ...config import UserError
 from ...config.glossary import load_glossary
@@ -12,7 +14,19 @@ from ...models.judging.policy import Policy
 from ...models.normaliser import Concepts
 from ...streams.screening import repair_text
 from ..store import Store
-from ..store.tables import post_drugs
+from ..store.tables import findings, post_drugs
+from .groups import load_groups, with_twins
+from .labels.status import GROUP_PREFIX
+from .meddra.smqs import find_smq, list_smqs, smq_concepts
+from .meddra.terms import MEDDRA_PREFIX, Llt, find_llt, mapped_concept, name_key, search_llts
+
+
+class Term(NamedTuple):
+    """What a reaction is counted as, and the MedDRA term that was asked for, if one was."""
+
+    concept_id: str
+    concept: str
+    llt_code: str | None = None
 
 
 class Names:
@@ -34,6 +48,10 @@ class Names:
     def serious(self) -> set[str]:
         return Policy(self._settings, self.concepts).serious
 
+    @cached_property
+    def _groups(self) -> dict[str, list[str]]:
+        return dict(load_groups(self._settings))
+
     def generic(self, name: str) -> str:
         """Like `known_generic`, but any name that stored posts have will do: a `drug` field may hold any."""
         written = repair_text(name).strip().lower()
@@ -49,17 +67,58 @@ class Names:
         raise UserError(f"{name!r} is not a known drug; {hint}add it to the watchlist")
 
     def concept_id(self, name_or_id: str) -> str:
-        return self.concepts.require(name_or_id, "concept")
+        """The concept that a name, an id or a MedDRA term stands for. Raises UserError for an unknown one."""
+        return self._require(name_or_id)[0].concept_id
+
+    def concept_name(self, concept_id: str) -> str:
+        """The name of any id that `concept_id` returns, or of a group."""
+        if concept_id.startswith(MEDDRA_PREFIX) and (term := self.find_term(concept_id)):
+            return term.concept
+        return self.concepts.names.get(concept_id, concept_id.removeprefix(GROUP_PREFIX))
+
+    def find_term(self, typed: str) -> Term | None:
+        return self._find(typed)[0]
+
+    def term(self, typed: str) -> Term:
+        """What to code a reaction as. Like `concept_id`, but it refuses a term that MedDRA has retired."""
+        term, llt = self._require(typed)
+        if llt and not llt.current:
+            raise UserError(f"{llt.name!r} is no longer a current MedDRA term; choose {llt.pt!r}")
+        return term
 
     def search_concepts(self, words: str) -> dict[str, str]:
-        """Names by id, best first. Plain names count too: nobody guesses that a seizure is a Convulsion."""
-        concepts, wanted = self.concepts, " ".join(words.casefold().split())
+        """Names by id, best first. MedDRA's other terms follow ours, under their codes."""
+        concepts, wanted = self.concepts, name_key(repair_text(words))
         if not wanted:
             return {}
         glossary = load_glossary(self._settings.glossary)
         plain = [concepts.find(gloss.concept) for gloss in glossary if gloss.plain.casefold() == wanted]
         found = filter(None, [concepts.find(words), *plain, *concepts.search(wanted)])
-        return {concept_id: concepts.names[concept_id] for concept_id in found}
+        with self._store.read() as connection:
+            exact = [llt for llt in [find_llt(connection, wanted)] if llt and llt.current]
+            holding = search_llts(connection, wanted)
+        first, rest = (
+            {concepts.named(llt.name) or llt.code: llt.name for llt in llts} for llts in (exact, holding)
+        )
+        return first | {concept_id: concepts.names[concept_id] for concept_id in found} | rest
+
+    def groups(self) -> list[str]:
+        """The names of the file's groups, and then of the SMQs."""
+        with self._store.read() as connection:
+            smqs = list_smqs(connection)
+        return [*(key.removeprefix(GROUP_PREFIX) for key in self._groups), *(smq.name for smq in smqs)]
+
+    def group(self, name: str) -> list[str]:
+        """The concept ids of a group or an SMQ. Raises UserError for an unknown one."""
+        wanted = name_key(repair_text(name)).removeprefix(GROUP_PREFIX)
+        for key, members in self._groups.items():
+            if name_key(key.removeprefix(GROUP_PREFIX)) == wanted:
+                return members
+        with self._store.read() as connection:
+            if smq := find_smq(connection, wanted):
+                return with_twins(self.concepts, smq_concepts(connection, smq))
+        alike = process.extract(wanted, self.groups(), scorer=fuzz.WRatio, processor=name_key, limit=12)
+        raise UserError(f"there is no group {name!r}; there are {', '.join(m[0] for m in alike) or 'none'}")
 
     def brand(self, name: str) -> tuple[str, str]:
         """A brand's generic name, and the brand as it is stored, in lower case."""
@@ -69,3 +128,36 @@ class Names:
             if mention.brand:
                 return generic, mention.brand.lower()
         raise UserError(f"{name!r} is not a brand; filter by drug instead")
+
+    def _require(self, typed: str) -> tuple[Term, Llt | None]:
+        term, llt = self._find(typed)
+        if term is None:
+            hint = "".join(
+                f"; did you mean {near!r}?" for near in [*self.search_concepts(typed).values()][:1]
+            )
+            raise UserError(f"concept: {typed!r} is not a known concept{hint}")
+        return term, llt
+
+    def _find(self, typed: str) -> tuple[Term | None, Llt | None]:
+        """Our own names go first, then MedDRA's, and then the bundled synonyms, which are the least exact."""
+        concepts, typed = self.concepts, repair_text(typed).strip()
+        if concept := concepts.named(typed):
+            return Term(concept, concepts.names[concept]), None
+        with self._store.read() as connection:
+            if term := _stored_term(connection, typed):
+                return term, None
+            llt = find_llt(connection, typed)
+            concept = llt and mapped_concept(connection, llt)
+        if concept not in concepts.names:
+            concept = concepts.find(llt.pt if llt else typed)
+        if concept:
+            return Term(concept, concepts.names[concept], llt.code if llt else None), llt
+        return (Term(MEDDRA_PREFIX + llt.pt_code, llt.pt, llt.code) if llt else None), llt
+
+
+def _stored_term(connection: Connection, concept_id: str) -> Term | None:
+    """Findings keep the id that they were given, whatever a later release does with its term."""
+    if not concept_id.startswith(MEDDRA_PREFIX):
+        return None
+    name = connection.scalar(select(findings.c.concept).where(findings.c.concept_id == concept_id).limit(1))
+    return Term(concept_id, name) if name else None

@@ -7,6 +7,15 @@ the table is marked OUTLIVES_POST. Rows with a `dataset` of `demo` go when the f
 from .base import metadata
 from .cases import case_events, case_exports, case_sources, cases, inbox_endings, sample_checks, sign_offs
 from .labels import label_drugs, label_effects, label_sources
+from .meddra import (
+    meddra_llts,
+    meddra_mappings,
+    meddra_pts,
+    meddra_releases,
+    meddra_smq_terms,
+    meddra_smqs,
+    meddra_socs,
+)
 from .operations import dead_letters, gaps, properties, runs, sources
 from .people import audit, case_details, dossier_posts, dossiers, muted_authors, tokens, users
 from .posts import (
@@ -61,6 +70,13 @@ __all__ = [
     "label_drugs",
     "label_effects",
     "label_sources",
+    "meddra_llts",
+    "meddra_mappings",
+    "meddra_pts",
+    "meddra_releases",
+    "meddra_smq_terms",
+    "meddra_smqs",
+    "meddra_socs",
     "metadata",
     "model_sets",
     "muted_authors",

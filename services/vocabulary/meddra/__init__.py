@@ -1,0 +1,1 @@
+"""A team's licensed MedDRA release. None of it ships."""
