@@ -29,6 +29,14 @@ from .database import Refused
 
 _WINDOW = -10  # raw deflate; a small window is as good for a post, and much quicker to set up
 
+# Deflate starts from these bytes as if it had just seen them. Stored answers need them, unchanged.
+_USUAL = (
+    b'"hospitalisation","medically_important","lack_of_effect","withdrawal","treatment","concomitant","past",'
+    b'"negated","hypothetical","benefit","not_personal","indication","unclear","named","mentioned",0.0]],'
+    b'"suspect",[],[],false,null,[]]]],false,true,0.9,null],[,"reported",0.9"],"assumed","C00",0.0],["C0'
+)
+_LEAST_CHANCE = 0.01  # for a candidate after the first; the others would be a quarter of the answer
+
 
 class _Reaction(Struct, array_like=True, gc=False):
     start: int
@@ -88,7 +96,7 @@ def pack_answer(document: Document) -> bytes:
         document.assumed_role,
         [(found.kind, found.start, found.end, found.score) for found in document.evidence],
     )
-    packer = zlib.compressobj(wbits=_WINDOW, memLevel=3)
+    packer = zlib.compressobj(wbits=_WINDOW, memLevel=3, zdict=_USUAL)
     return packer.compress(_checked(answer, _read_answer)) + packer.flush()
 
 
@@ -103,14 +111,14 @@ def pack_words(document: Document) -> str | None:
 
 
 def concepts_in(document: Document) -> dict[str, str]:
-    names = {c.concept_id: c.concept for reaction in document.reactions for c in reaction.candidates}
+    names = {c.concept_id: c.concept for reaction in document.reactions for c in _likely(reaction)}
     return names | {r.concept_id: r.concept for r in document.reactions if r.concept_id and r.concept}
 
 
 def unpack(document: Document, answer: bytes, words: str | None) -> None:
     """Fill in a document that has its post. `name_concepts` completes it."""
     text = document.post.text
-    found = _read_answer(zlib.decompress(answer, _WINDOW))
+    found = _read_answer(zlib.decompressobj(_WINDOW, _USUAL).decompress(answer))
     said = _read_words(words) if words else _Words()
     document.reactions = [
         Reaction(
@@ -152,8 +160,12 @@ def _checked(value: Struct, read: Callable[[bytes], object]) -> bytes:
     return encoded
 
 
+def _likely(reaction: Reaction) -> list[Candidate]:
+    return [c for rank, c in enumerate(reaction.candidates) if not rank or c.confidence >= _LEAST_CHANCE]
+
+
 def _pack_reaction(r: Reaction) -> _Reaction:
-    candidates = [(candidate.concept_id, candidate.confidence) for candidate in r.candidates]
+    candidates = [(candidate.concept_id, candidate.confidence) for candidate in _likely(r)]
     return _Reaction(
         *(r.start, r.end, r.status, r.score, r.drugs, r.attribution),
         *(r.concept_id, r.confidence, candidates, r.serious, r.difficult, r.suspect_score, r.rule),

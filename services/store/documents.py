@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, Table, bindparam, delete, select, update
+from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, select, update
 
 from ...models import Document, Post
 from ...streams.identity import Keys
 from .answers import concepts_in, name_concepts, unpack
 from .days import UNDATED, Day
-from .engines import chunks, insert_rows, upsert
+from .engines import among, chunks, insert_rows, upsert
 from .overlay import Decided, Reviewed, lay_over
 from .rows import (
     Values,
@@ -163,23 +163,16 @@ def days_of(connection: Connection, keys: Collection[str]) -> set[Day]:
 
 def muted_among(connection: Connection, authors: Collection[str | None]) -> set[str]:
     """Those of the authors whose posts are stored but never counted."""
-    return _among(connection, muted_authors, authors)
+    muted = muted_authors.c.author
+    return set(connection.scalars(select(muted).where(among(connection, muted, filter(None, authors)))))
 
 
 def hidden_among(connection: Connection, authors: Collection[str | None]) -> set[str]:
     """Those of the authors whose posts are stored but must not be shown."""
-    return _among(connection, account_states, authors, account_states.c.hidden)
-
-
-def _among(
-    connection: Connection, table: Table, authors: Collection[str | None], *conditions: ColumnElement[bool]
-) -> set[str]:
-    query = select(table.c.author).where(*conditions)
-    return {
-        author
-        for chunk in chunks(filter(None, authors))
-        for author in connection.scalars(query.where(table.c.author.in_(chunk)))
-    }
+    author, hidden = account_states.c["author", "hidden"]
+    return set(
+        connection.scalars(select(author).where(hidden, among(connection, author, filter(None, authors))))
+    )
 
 
 def by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict[str, list[RowMapping]]:
@@ -232,8 +225,5 @@ def _read_names(connection: Connection, model_set: str, documents: Sequence[Docu
     ids = {r.concept_id for r in reactions} | {c.concept_id for r in reactions for c in r.candidates}
     named = concept_names.c
     query = select(named.concept_id, named.concept).where(named.model_set == model_set)
-    return {
-        concept_id: concept
-        for chunk in chunks(filter(None, ids))
-        for concept_id, concept in connection.execute(query.where(named.concept_id.in_(chunk)))
-    }
+    rows = connection.execute(query.where(among(connection, named.concept_id, filter(None, ids))))
+    return {row.concept_id: row.concept for row in rows}

@@ -10,7 +10,25 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import JSON, URL, Connection, Date, Engine, Table, create_engine, event, make_url, text
+from sqlalchemy import (
+    JSON,
+    URL,
+    ColumnElement,
+    Connection,
+    Date,
+    Engine,
+    Table,
+    Text,
+    any_,
+    column,
+    create_engine,
+    event,
+    func,
+    literal,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError
 
@@ -23,6 +41,7 @@ T = TypeVar("T")
 BUSY_TIMEOUT_S = 30
 QUIET_WAIT_S = 3.0
 _WAITS_A_WARNING = 20
+_JSON_VALUE = column("value", Text)
 _WRITERS_LOCK = (0x51DE, 1)
 _MOST_KEY_LOCKS = 512  # PostgreSQL's table of locks is small and shared
 
@@ -171,6 +190,13 @@ def insert_rows(
     marks = ", ".join(["?" if dialect.name == "sqlite" else "%s"] * len(columns))
     statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}){' ON CONFLICT DO NOTHING' * if_new}"
     connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
+
+
+def among(connection: Connection, column: ColumnElement[str], values: Iterable[str]) -> ColumnElement[bool]:
+    """`IN` for any number of texts. They go as one parameter, which is far cheaper than one for each."""
+    if connection.dialect.name == "postgresql":
+        return column == any_(literal(list(values), postgresql.ARRAY(Text)))
+    return column.in_(select(_JSON_VALUE).select_from(func.json_each(literal(list(values), JSON))))
 
 
 def chunks(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:

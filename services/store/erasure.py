@@ -13,7 +13,7 @@ from ...streams.messages import Removal, revision_of
 from .database import Store
 from .days import Day, mark_changed
 from .documents import days_of
-from .engines import chunks, lock_posts, upsert
+from .engines import among, chunks, lock_posts, upsert
 from .tables import dead_letters, metadata, posts, tombstones
 
 DEMO = "demo"
@@ -106,11 +106,8 @@ def is_newer(revised_at: datetime | None, other: datetime | None) -> bool:
 
 
 def read_tombstones(connection: Connection, keys: Iterable[str]) -> dict[str, Row[Any]]:
-    return {
-        row.key: row
-        for chunk in chunks(keys)
-        for row in connection.execute(select(tombstones).where(tombstones.c.key.in_(chunk)))
-    }
+    query = select(tombstones).where(among(connection, tombstones.c.key, keys))
+    return {row.key: row for row in connection.execute(query)}
 
 
 def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, select
 from ...models import Document
 from ...streams.identity import PLATFORMS, Keys
 from ...streams.messages import Removal
-from .engines import chunks
+from .engines import among
 from .erasure import owner_mark, read_tombstones
 from .tables import namesakes, posts
 
@@ -38,6 +38,8 @@ def true_keys(connection: Connection, documents: Sequence[Document], keys: Keys)
     """The key under which each document is stored, or is to be."""
     result = [document.key for document in documents]
     doubtful = {n: second_key(d, keys) for n, d in enumerate(documents) if may_share_id(d)}
+    if not doubtful:
+        return result
     candidates = {*doubtful.values(), *(result[n] for n in doubtful)}
     known, graves = _read(connection, candidates), read_tombstones(connection, candidates)
     arrived: dict[str, Document] = {}
@@ -62,10 +64,12 @@ def true_keys(connection: Connection, documents: Sequence[Document], keys: Keys)
 
 def true_removals(connection: Connection, removals: Sequence[Removal]) -> list[Removal]:
     """Aim each removal at its author's post. A deletion that names no author takes every post with its id."""
+    if not removals:
+        return []
     others: dict[str, list[str]] = {}
-    for chunk in chunks(removal.key for removal in removals if removal.kind == "post"):
-        for key, first in connection.execute(select(namesakes).where(namesakes.c.first_key.in_(chunk))):
-            others.setdefault(first, []).append(key)
+    aimed_at = among(connection, namesakes.c.first_key, (removal.key for removal in removals))
+    for key, first in connection.execute(select(namesakes).where(aimed_at)):
+        others.setdefault(first, []).append(key)
     known = _read(connection, (key for r in removals if r.author for key in (r.key, *others.get(r.key, ()))))
     return [
         replace(removal, key=key)
@@ -90,11 +94,8 @@ def _known(document: Document, keys: Keys) -> _Known:
 
 def _read(connection: Connection, keys: Iterable[str]) -> dict[str, _Known]:
     query = select(posts.c.key, *posts.c[_Known._fields])
-    return {
-        key: _Known(*rest)
-        for chunk in chunks(keys)
-        for key, *rest in connection.execute(query.where(posts.c.key.in_(chunk)))
-    }
+    rows = connection.execute(query.where(among(connection, posts.c.key, keys)))
+    return {key: _Known(*rest) for key, *rest in rows}
 
 
 def _by_author(connection: Connection, first: str, author: str | None) -> str | None:

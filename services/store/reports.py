@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Executable, Table, func, select
 
 from . import migrations
-from .tables import dead_letters, findings, gaps, model_sets, posts, runs, sources
+from .tables import dead_letters, findings, gaps, model_sets, pair_totals, posts, runs, sources
 
 _ROWS_A_FETCH = 1000
 _RECENT_RUNS = 5
@@ -21,15 +21,12 @@ def stream(connection: Connection, query: Executable) -> Iterator[dict[str, Any]
 
 
 def top_pairs(connection: Connection, dataset: str, limit: int = 10) -> list[dict[str, Any]]:
-    """The drug-reaction pairs that the most posts of a dataset report."""
-    found = findings.c
-    count = func.count(found.post_key.distinct()).label("posts")
-    query = (
-        select(found.drug, found.concept_id, func.min(found.concept).label("concept"), count)
-        .where(found.counted, found.dataset == dataset, found.drug != "", found.concept_id.is_not(None))
-        .group_by(found.drug, found.concept_id)
-        .order_by(count.desc(), found.drug, found.concept_id)
-    )
+    """The drug-reaction pairs that the most posts of a dataset report, as last counted."""
+    pair = pair_totals.c
+    # The totals also hold all drugs together, and series such as `group:` that are no concept.
+    one_pair = pair.dataset == dataset, pair.drug != "", ~pair.concept_id.contains(":")
+    query = select(*pair["drug", "concept_id", "concept", "posts"]).where(*one_pair)
+    query = query.order_by(pair.posts.desc(), pair.drug, pair.concept_id)
     return list(stream(connection, query.limit(limit)))
 
 

@@ -18,7 +18,7 @@ from ...streams.screening import in_utc, repair_text
 from .database import Refused, Store
 from .days import Day, mark_changed
 from .documents import insert_documents, read_rows, refresh_rows, rewrite_results
-from .engines import chunks, lock_posts, upsert
+from .engines import among, lock_posts, upsert
 from .erasure import (
     DEMO,
     apply_removals,
@@ -139,8 +139,8 @@ class StoreSink:
             connection, [d for d in documents if d.key not in newest and _adds_trust(d, stored[d.key])], now
         )
 
-        for chunk in chunks(map(revision_id, batch.documents)):  # those that failed before, and now have not
-            connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(chunk)))
+        mended = among(connection, dead_letters.c.id, map(revision_id, batch.documents))  # they failed before
+        connection.execute(delete(dead_letters).where(mended))
         letters = [letter for letter in batch.dead_letters if not _is_erased(letter, graves)]
         totals["dead_lettered"] += len(letters)
         totals["erased"] += len(batch.dead_letters) - len(letters)
@@ -179,11 +179,7 @@ def _identities(documents: list[Document], letters: list[DeadLetter]) -> set[str
 
 def _stored(connection: Connection, keys: Iterable[str]) -> dict[str, Row[Any]]:
     query = select(*posts.c["key", "revised_at", "dataset", "drug_confirmed"])
-    return {
-        row.key: row
-        for chunk in chunks(keys)
-        for row in connection.execute(query.where(posts.c.key.in_(chunk)))
-    }
+    return {row.key: row for row in connection.execute(query.where(among(connection, posts.c.key, keys)))}
 
 
 def _adds_trust(document: Document, stored: Row[Any]) -> bool:
@@ -197,8 +193,7 @@ def _trust(connection: Connection, documents: list[Document], now: datetime) -> 
     if not documents:
         return set()
     keys = {document.key for document in documents}
-    for chunk in chunks(keys):
-        connection.execute(update(posts).where(posts.c.key.in_(chunk)).values(drug_confirmed=True))
+    connection.execute(update(posts).where(among(connection, posts.c.key, keys)).values(drug_confirmed=True))
     # The new reading knows of the field. It fits only where the words are the same.
     stored = read_rows(connection, list(keys))
     same = [document for document in documents if stored[document.key]["text"] == document.post.text]
