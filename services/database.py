@@ -63,6 +63,7 @@ class Database:
         """A reaction's totals, trend and disproportionality, with one drug or with all.
 
         >>> database.reaction("Dizziness", "Zoloft").total.people
+        1
         """
         detect(self._store)
         drug = self._names.generic(drug) if drug else None
@@ -72,7 +73,8 @@ class Database:
     def posts(self, where: Filter | None = None, *, search: str | None = None) -> Iterator[StoredPost]:
         """Every post that fits, in the review queue's order.
 
-        >>> next(database.posts(Filter(drug="Zoloft", review="open"))).text
+        >>> next(database.posts(Filter(drug="Zoloft"))).text
+        'Zoloft made me dizzy'
         """
         where = (where or Filter()).resolved(self._names)
         cursor = None
@@ -88,7 +90,8 @@ class Database:
 
         >>> first = post.reactions[0]
         >>> confirmation = Decision(version=post.version, start=first.start, end=first.end)
-        >>> database.decide(post, confirmation, reviewer="me")
+        >>> database.decide(post, confirmation, reviewer="me").reactions[0].review
+        'confirmed'
         """
         return decisions.decide(self._store, self._names, post.key, decision, reviewer)
 

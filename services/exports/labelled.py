@@ -10,6 +10,7 @@ from ...models.records import STATUSES, Status
 from ..listings.filters import Filter
 from ..listings.posts import Mention, StoredPost, read_posts
 from ..store.tables import decisions, findings
+from ..vocabulary.meddra.terms import MEDDRA_PREFIX
 
 
 class _WithCondition(LabelledPost, kw_only=True):
@@ -49,7 +50,8 @@ def _labelled(post: StoredPost) -> LabelledPost | None:
 def _gold(mention: Mention) -> Gold:
     # A duplicate is rejected for the counts' sake, but its words are still a report.
     status = msgspec.convert(mention.reason if mention.reason in STATUSES else "reported", Status)
-    coded = mention.review == "confirmed"  # a rejection says nothing of the concept
+    # A rejection says nothing of the concept, and the models cannot learn a term that only MedDRA has.
+    coded = mention.review == "confirmed" and not (mention.concept_id or "").startswith(MEDDRA_PREFIX)
     return Gold(
         start=mention.start,
         end=mention.end,

@@ -12,11 +12,10 @@ import msgspec
 from sqlalchemy import Connection, Executable, Table, null, select, union_all
 
 from ..listings.filters import Filter
-from ..store.documents import by_post
-from ..store.engines import chunks
+from ..store.engines import among, chunks
 from ..store.reports import stream
 from ..store.tables import case_details, decisions, findings, model_sets, post_flags, posts
-from ..vocabulary.labels.status import read_labels
+from ..vocabulary import Coding, read_codings, read_labels
 
 Row = dict[str, Any]
 
@@ -27,7 +26,7 @@ FIRST_COLUMNS = [
     *("source", "dataset", "url", "author", "tags", "post_key", "versions"),
     *("reviewer", "decided_at", "reason", "dose", "onset", "outcome"),
 ]
-LATER_COLUMNS = ["label", "seriousness", "possibly_serious", "situations", "condition"]
+LATER_COLUMNS = ["label", "seriousness", "possibly_serious", "situations", "condition", *Coding._fields]
 COLUMNS = [*FIRST_COLUMNS, *LATER_COLUMNS]
 
 REPEATED_CHARACTERS = 200_000
@@ -38,7 +37,10 @@ _FOUND = (
     *("start", "end", "attribution", "status", "confidence", "difficult"),
 )
 _OF_POST = ("post_id", "url", "author", "tags", "seriousness", "possibly_serious", "condition")
+_DETAILS = ("dose", "onset", "outcome")
 _POSTS_A_FETCH = 200
+
+_span = itemgetter("post_key", "start", "end")
 
 
 def rows(connection: Connection, where: Filter) -> Iterator[Row]:
@@ -47,31 +49,36 @@ def rows(connection: Connection, where: Filter) -> Iterator[Row]:
     grouped = groupby(stream(connection, _query(where)), itemgetter("post_key"))
     for chunk in chunks(((key, list(found)) for key, found in grouped), _POSTS_A_FETCH):
         keys = [key for key, _ in chunk]
+        _add_reviews(connection, keys, [row for _, found in chunk for row in found])
         query = select(*posts.c["key", "text", "source", "dataset", "model_set", *_OF_POST])
-        stored = {
-            row["key"]: row for row in connection.execute(query.where(posts.c.key.in_(keys))).mappings()
-        }
-        decided, details = by_post(connection, decisions, keys), by_post(connection, case_details, keys)
-        labels = read_labels(connection, ((r["drug"], r["concept_id"]) for _, found in chunk for r in found))
+        query = query.add_columns(*case_details.c[_DETAILS]).where(among(connection, posts.c.key, keys))
+        query = query.outerjoin(case_details, case_details.c.post_key == posts.c.key)
+        stored = {post["key"]: post for post in stream(connection, query)}
         for key, found in chunk:
             if post := stored.get(key):  # unless it was erased a moment ago
-                shared = {
-                    **{name: post[name] for name in _OF_POST},
-                    **{name: post[name] or None for name in ("source", "dataset")},
-                    **{name: row[name] for row in details[key] for name in ("dose", "onset", "outcome")},
-                    "versions": versions.get(post["model_set"]),
-                    "situations": post["tags"],
-                }
-                standing = {(row["start"], row["end"]): row for row in decided[key] if not row["reopened"]}
-                for number, row in enumerate(found):
-                    row["label"] = labels[row["drug"], row["concept_id"]].status
-                    if decision := standing.get((row["start"], row["end"])):
-                        row |= {name: decision[name] for name in ("reviewer", "decided_at", "reason")}
-                    yield _whole({**shared, **row}, post["text"], number)
+                text = post.pop("text")
+                post |= {name: post[name] or None for name in ("source", "dataset")}
+                post |= {"versions": versions.get(post["model_set"]), "situations": post["tags"]}
+                yield from (_whole(post | row, text, number) for number, row in enumerate(found))
 
 
 def as_jsonl(records: Iterable[object]) -> Iterator[bytes]:
     return map(msgspec.json.Encoder().encode_lines, chunks(records, 200))
+
+
+def _add_reviews(connection: Connection, keys: list[str], found: list[Row]) -> None:
+    """Add what reviewers, the labels and MedDRA say of each reaction."""
+    query = select(decisions).where(among(connection, decisions.c.post_key, keys), ~decisions.c.reopened)
+    standing = {_span(decision): decision for decision in stream(connection, query)}
+    labels = read_labels(connection, ((row["drug"], row["concept_id"]) for row in found))
+    chosen = [decision["llt_code"] for decision in standing.values()]
+    codings = read_codings(connection, (row["concept_id"] for row in found), chosen)
+    for row in found:
+        decision = standing.get(_span(row), {})
+        row |= {name: decision.get(name) for name in ("reviewer", "decided_at", "reason")}
+        row["label"] = labels[row["drug"], row["concept_id"]].status
+        if row["concept_id"]:
+            row |= codings.of(row["concept_id"], decision.get("llt_code"))._asdict()
 
 
 def _whole(row: Row, text: str | None, number: int) -> Row:

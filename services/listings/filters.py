@@ -13,7 +13,6 @@ from ..store.places import during
 from ..store.tables import findings, post_flags
 from ..vocabulary.labels.status import LabelStatus, label_status
 from ..vocabulary.names import Names
-from .groups import members_of
 from .search import holding, words_of
 
 Conditions = list[ColumnElement[bool]]
@@ -100,7 +99,7 @@ class Filter(BaseModel):
             drug = drug or generic
         concept = self.concept and names.concept_id(self.concept)
         resolved = self.model_copy(update={"drug": drug, "brand": brand, "concept": concept})
-        resolved._members = members_of(names, self.group) if self.group else []
+        resolved._members = names.group(self.group) if self.group else []
         return resolved
 
     def indexed(self, table: FromClause) -> Conditions:

@@ -17,6 +17,8 @@ from ..store.erasure import read_tombstones
 from ..store.overlay import Decided, Reviewed, is_report, lay_over
 from ..store.overlay import ReviewState as ReviewState
 from ..store.tables import case_details, undo_steps
+from ..vocabulary.codings import Codings, read_codings
+from ..vocabulary.organ_classes import UNCLASSIFIED
 
 _AS_STORED = (
     "post_id",
@@ -55,6 +57,13 @@ class Mention(Struct, kw_only=True):
     score: float = 1.0
     suspect_score: float = 0.0
     rule: str | None = None
+    organ_class: str = UNCLASSIFIED
+    llt: str | None = None
+    """Like the fields after it, it is null until a MedDRA release is imported."""
+    llt_code: str | None = None
+    pt: str | None = None
+    pt_code: str | None = None
+    meddra_version: str | None = None
 
 
 class Details(Struct):
@@ -124,8 +133,11 @@ def read_posts(connection: Connection, keys: Sequence[str]) -> list[StoredPost]:
             steps.where(undo_steps.c.post_key.in_(chunk)).order_by(undo_steps.c.number)
         )
     }
+    chosen = [row for one in decided.values() for row in one.spans]
+    concepts = [r.concept_id for d in documents for r in d.reactions] + [row["concept_id"] for row in chosen]
+    codings = read_codings(connection, concepts, [row["llt_code"] for row in chosen])
     found = {
-        d.key: _post(stored[d.key], d, decided[d.key], details[d.key])
+        d.key: _post(stored[d.key], d, decided[d.key], details[d.key], codings)
         for d in documents
         if not decided[d.key].hidden
     }
@@ -145,14 +157,16 @@ def read_post(connection: Connection, key: str) -> StoredPost:
     raise NotFound("there is no such post; it may have been erased with its author's others")
 
 
-def _post(row: RowMapping, document: Document, decided: Decided, details: list[RowMapping]) -> StoredPost:
+def _post(
+    row: RowMapping, document: Document, decided: Decided, details: list[RowMapping], codings: Codings
+) -> StoredPost:
     reviewed, has_text = lay_over(document, decided), row["text"] is not None
     post = StoredPost(
         **{name: row[name] for name in (*_AS_STORED, "key", "expired", "withheld", "assumed_drug")},
         muted=decided.muted,
         drugs=document.drugs if has_text else [],
         tags=reviewed.tags,
-        reactions=_mentions(reviewed, decided, has_text),
+        reactions=_mentions(reviewed, decided, codings, has_text),
         details=Details(*(details[0][name] for name in Details.__struct_fields__)) if details else Details(),
         versions=document.versions,
         seriousness=reviewed.seriousness,
@@ -170,13 +184,14 @@ def _post(row: RowMapping, document: Document, decided: Decided, details: list[R
     return post
 
 
-def _mentions(reviewed: Reviewed, decided: Decided, has_text: bool) -> list[Mention]:
+def _mentions(reviewed: Reviewed, decided: Decided, codings: Codings, has_text: bool) -> list[Mention]:
     standing = {(row["start"], row["end"]): row for row in decided.spans if not row["reopened"]}
     mentions = []
     for reaction, review in sorted(reviewed.reactions, key=lambda one: (one[0].start, one[0].end)):
         fields = {name: getattr(reaction, name) for name in (*_AS_READ, "score", "suspect_score", "rule")}
         if decision := standing.get((reaction.start, reaction.end)):
             fields |= {name: decision[name] for name in ("reviewer", "decided_at", "reason")}
+        fields |= codings.of(reaction.concept_id, decision["llt_code"] if decision else None)._asdict()
         mentions.append(
             Mention(
                 **fields,

@@ -30,19 +30,29 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
     """
     if (decision.verdict == "rejected") != (decision.reason is not None):
         raise UserError("a rejection needs a reason, and a confirmation takes none")
-    concept_id = names.concept_id(decision.concept) if decision.concept else None
+    term = names.term(decision.concept) if decision.concept else None
     with changing(store, key, decision) as (connection, post):
-        old = _target(post, decision, concept_id)
+        old = _target(post, decision, term.concept_id if term else None)
         (read,) = load_documents(connection, [key])
         drugs = _suspects(names, decision, post, read, old)
         if old and _only_names_drugs(decision) and drugs == old.drugs and not old.counted:
             return post  # naming the same drugs again says nothing of whether it is a report
-        if concept_id is None and old is None:
-            raise UserError("a new reaction needs a concept")
-        concept_id = concept_id or (old.concept_id if old else None)
-        concept = (
-            old.concept if old and old.concept_id == concept_id else names.concepts.names[concept_id or ""]
+        overlapping = (
+            (decisions.c.post_key == key)
+            & (decisions.c.start < decision.end)
+            & (decisions.c.end > decision.start)
         )
+        if term:
+            concept_id: str | None = term.concept_id
+            concept = old.concept if old and old.concept_id == concept_id else term.concept
+            llt_code = term.llt_code
+        elif old:
+            concept_id, concept = old.concept_id, old.concept
+            llt_code = connection.scalar(
+                select(decisions.c.llt_code).where(overlapping, ~decisions.c.reopened)
+            )
+        else:
+            raise UserError("a new reaction needs a concept")
         row = {
             "post_key": key,
             "start": decision.start,
@@ -50,6 +60,7 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
             "verdict": decision.verdict,
             "concept_id": concept_id,
             "concept": concept,
+            "llt_code": llt_code,
             "serious": _is_serious(names, decision, concept_id, old, read),
             "drugs": drugs,
             "reason": decision.reason,
@@ -57,8 +68,7 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
             "decided_at": datetime.now(UTC),
         }
         remember(connection, key, reviewer)
-        overlapping = (decisions.c.start < decision.end) & (decisions.c.end > decision.start)
-        connection.execute(delete(decisions).where(decisions.c.post_key == key, overlapping))
+        connection.execute(delete(decisions).where(overlapping))
         connection.execute(insert(decisions), row)
         days = refresh_rows(connection, [key])
         post = read_post(connection, key)
@@ -254,13 +264,14 @@ def _action(decision: Decision, old: Mention | None, new: Mention) -> str:
         return "add"
     if decision.verdict == "rejected":
         return "reject"
-    if old.concept_id != new.concept_id:
+    if (old.concept_id, old.llt_code) != (new.concept_id, new.llt_code):
         return "recode"
     return "change_drug" if old.drugs != new.drugs else "confirm"
 
 
 def _state(mention: Mention) -> audit.State:
-    return {name: getattr(mention, name) for name in _AUDITED}
+    state = {name: getattr(mention, name) for name in _AUDITED}
+    return state | {"llt": mention.llt} if mention.llt else state
 
 
 def _post_state(post: StoredPost) -> audit.State:

@@ -15,6 +15,7 @@ decisions = Table(
     Column("verdict", Text, nullable=False),  # confirmed or rejected
     Column("concept_id", Text),
     Column("concept", Text),
+    Column("llt_code", Text),  # the MedDRA term that the reviewer chose, if not the concept's own
     Column("serious", Boolean, nullable=False),
     Column("drugs", Json, nullable=False),
     Column("reason", Text, info=PERSONAL),

@@ -93,6 +93,7 @@ def test_posts_with_no_reaction_are_listed_when_a_filter_asks_about_whole_posts(
         ["bare", "grave"],
     )
     assert listed(store, label="unknown") == ["grave", "tagged"]
+    assert listed(store, group="nausea or vomiting") == ["tagged"]
     import_labels(store)
     assert listed(store, serious=True) == ["grave", "bare"]
     assert (listed(store, label="unlabelled"), listed(store, label="unknown")) == (["grave"], [])

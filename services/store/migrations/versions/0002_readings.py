@@ -104,6 +104,7 @@ def _create_tables() -> None:
         _needed("decided_at", _TIME),
         _needed("reopened", sa.Boolean),
     )
+    op.add_column("decisions", sa.Column("llt_code", sa.Text))
     op.add_column("tombstones", sa.Column("owner", sa.Text))
     _table("namesakes", ["post_key"], _needed("first_key"))
     _index("namesakes", "first_key")
