@@ -5,15 +5,16 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, select
 
+from ...config import UserError
 from ..errors import NotFound
 from ..signals import trends
 from ..signals.alerts import IS_OPEN, Alert, Kind, count_open, read_alerts
 from ..signals.coverage import read_gaps, warm_up
 from ..signals.disproportionality import Disproportionality, read_disproportionality
 from ..signals.series import ALL_DRUGS
-from ..store.tables import alerts, changed_days, drug_totals, pair_totals, sources
+from ..store.tables import alerts, changed_days, drug_totals, sources
 from ..vocabulary.groups import stored_groups
 from ..vocabulary.labels.status import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
 from ..vocabulary.names import Names
@@ -30,6 +31,8 @@ class Page(Struct, Generic[T]):
     items: list[T]
     next: int | None
     """The `offset` of the next page."""
+    cursor: str | None = None
+    """Of the next page, in a list that can shrink while it is read. An offset would then skip some."""
 
     @classmethod
     def of(cls, items: list[T], offset: int, limit: int) -> "Page[T]":
@@ -139,17 +142,30 @@ def list_reactions(
     dataset: str | None = None,
     offset: int = 0,
     limit: int = 50,
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    label: LabelStatus | None = None,
 ) -> Page[PairTotal]:
-    """One drug's reactions, or those of all drugs together, most people first."""
-    query = totals.top_pairs(dataset, drug) if drug else totals.top_concepts(dataset)
+    """One drug's reactions, or those of all drugs together, most people first. Measures are of all time."""
+    if label and not drug:
+        raise UserError("a label belongs to a drug; give `drug` with `label`")
+    if since and until and since > until:
+        raise UserError(f"the period starts on {since}, after its end on {until}; swap the two days")
+    drug = drug or ALL_DRUGS
+    total = totals.during_period(drug, dataset, since, until) if since or until else totals.pairs(dataset)
+    query = totals.ranked(total).where(total.c.drug == drug)
+    if label:
+        query = query.where(query.selected_columns.label == label)
     return Page.of(_measured(connection, query.offset(offset).limit(limit + 1), dataset), offset, limit)
 
 
 def list_suspects(
     connection: Connection, concept_id: str, dataset: str | None, limit: int
 ) -> list[PairTotal]:
-    """The drugs that a reaction is most reported with."""
-    query = totals.top_pairs(dataset).where(pair_totals.c.concept_id == concept_id)
+    """The drugs that a reaction, or a group of them, is most reported with."""
+    total = totals.series(dataset)
+    query = totals.ranked(total).where(total.c.concept_id == concept_id, total.c.drug != ALL_DRUGS)
     return _measured(connection, query.limit(limit), dataset)
 
 
@@ -196,14 +212,10 @@ def read_pair(
         raise NotFound("there is no such group of concepts")
     concept_id = concept if members else names.concept_id(concept)
     label = read_labels(connection, [(drug, concept_id)])[drug, concept_id]
-    total = pair_totals.c
-    sums = select(
-        *(func.coalesce(func.sum(column), 0) for column in (total.posts, total.people, total.serious))
-    )
+    total = totals.series(dataset).c
+    sums = select(total.posts, total.people, total.serious)
     sums = sums.where(total.drug == (drug or ALL_DRUGS), total.concept_id == concept_id)
-    posts, people, serious = connection.execute(
-        sums if dataset is None else sums.where(total.dataset == dataset)
-    ).one()
+    posts, people, serious = connection.execute(sums).first() or (0, 0, 0)
     known = names.concepts.names
     read_trend = partial(trends.read_trend, connection, drug, concept_id, dataset=dataset, days=days)
     return PairReport(
@@ -233,9 +245,14 @@ def read_measures(
     connection: Connection, drug: str | None, concept_id: str | None, dataset: str | None
 ) -> Disproportionality | None:
     """None unless there is one drug and one concept to compare with the others."""
-    if not drug or not concept_id or concept_id.startswith(GROUP_PREFIX):
+    if not drug or not concept_id or not is_single(concept_id):
         return None
     return read_disproportionality(connection, [(drug, concept_id)], dataset)[drug, concept_id]
+
+
+def is_single(concept_id: str) -> bool:
+    """It is neither a group of concepts nor a special situation."""
+    return not concept_id.startswith((GROUP_PREFIX, totals.SITUATION_PREFIX))
 
 
 def _volume(connection: Connection, drug: str | None, dataset: str | None, days: int) -> list[trends.Point]:
@@ -249,16 +266,18 @@ def _volume(connection: Connection, drug: str | None, dataset: str | None, days:
 
 
 def _drug_total(connection: Connection, drug: str, dataset: str | None) -> DrugTotal:
-    rows = connection.execute(select(drug_totals).where(drug_totals.c.drug == drug)).all()
-    wanted = [row for row in rows if dataset in (None, row.dataset)]
-    return DrugTotal(drug, sum(row.posts for row in wanted), sum(row.people for row in wanted))
+    total = totals.drugs(dataset)
+    return DrugTotal(*connection.execute(select(total).where(total.c.drug == drug)).first() or (drug, 0, 0))
 
 
 def _measured(connection: Connection, query: Select[Any], dataset: str | None) -> list[PairTotal]:
-    found = [PairTotal(**row) for row in connection.execute(query).mappings()]
-    measures = read_disproportionality(connection, [(p.drug, p.concept_id) for p in found if p.drug], dataset)
+    found = [
+        PairTotal(**{**row, "drug": row["drug"] or None}) for row in connection.execute(query).mappings()
+    ]
+    single = [(pair.drug, pair.concept_id) for pair in found if pair.drug and is_single(pair.concept_id)]
+    measures = read_disproportionality(connection, single, dataset)
     for pair in found:
-        pair.measures = measures[pair.drug, pair.concept_id] if pair.drug else None
+        pair.measures = measures.get((pair.drug or ALL_DRUGS, pair.concept_id))
     return found
 
 

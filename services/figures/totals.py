@@ -1,50 +1,103 @@
-"""All-time totals, as queries to narrow with `where`, `limit` and `offset`. They never read the posts."""
+"""Totals, as queries to narrow with `where`, `limit` and `offset`. Those of all time never read the posts."""
 
+from datetime import UTC, date, datetime, time
 from typing import Any
 
-from sqlalchemy import Column, Integer, Label, Select, Table, cast, func, select
+from sqlalchemy import ColumnElement, Integer, Select, Subquery, Table, cast, func, literal, select
 
 from ..signals.series import ALL_DRUGS
-from ..store.tables import drug_totals, pair_totals
+from ..store.places import during
+from ..store.tables import drug_totals, findings, pair_totals
 from ..vocabulary.labels.status import GROUP_PREFIX, label_status
+from . import counts
+
+SITUATION_PREFIX = "situation:"
+
+Query = Select[*tuple[Any, ...]]
 
 
-def top_drugs(dataset: str | None = None) -> Select[*tuple[Any, ...]]:
-    """`drug`, `posts` and `people`, most posts first. No `dataset` means all of them."""
+def top_drugs(dataset: str | None = None) -> Query:
+    """Most posts first."""
+    total = drugs(dataset)
+    return select(total).where(total.c.drug != ALL_DRUGS).order_by(total.c.posts.desc(), total.c.drug)
+
+
+def top_pairs(dataset: str | None = None, drug: str | None = None) -> Query:
+    total = pairs(dataset)
+    return ranked(total).where(total.c.drug == drug if drug else total.c.drug != ALL_DRUGS)
+
+
+def top_concepts(dataset: str | None = None) -> Query:
+    total = pairs(dataset)
+    return ranked(total).where(total.c.drug == ALL_DRUGS)
+
+
+def drugs(dataset: str | None = None) -> Subquery:
+    """`drug`, `posts` and `people`. No `dataset` means all of them."""
     total = drug_totals.c
-    posts = _sum(total.posts)
-    query = select(total.drug, posts, _sum(total.people)).where(total.drug != ALL_DRUGS)
-    return _within(query, drug_totals, dataset).group_by(total.drug).order_by(posts.desc(), total.drug)
-
-
-def top_pairs(dataset: str | None = None, drug: str | None = None) -> Select[*tuple[Any, ...]]:
-    """`drug`, `concept_id`, `concept`, `posts`, `people`, `serious` posts and `label`, most people first."""
-    total = pair_totals.c
-    label = label_status(total.drug, total.concept_id).label("label")
-    query = _reactions(dataset).add_columns(total.drug, label).group_by(total.drug).order_by(total.drug)
-    return query.where(total.drug == drug if drug else total.drug != ALL_DRUGS)
-
-
-def top_concepts(dataset: str | None = None) -> Select[*tuple[Any, ...]]:
-    """`concept_id`, `concept`, `posts`, `people` and `serious` posts across all drugs, most people first."""
-    return _reactions(dataset).where(pair_totals.c.drug == ALL_DRUGS)
-
-
-def _reactions(dataset: str | None) -> Select[*tuple[Any, ...]]:
-    total = pair_totals.c
-    posts, people = _sum(total.posts), _sum(total.people)
-    query = (
-        select(total.concept_id, func.min(total.concept).label("concept"), posts, people, _sum(total.serious))
-        .where(~total.concept_id.startswith(GROUP_PREFIX))
-        .group_by(total.concept_id)
-        .order_by(people.desc(), posts.desc(), total.concept_id)
+    query = select(
+        total.drug,
+        _sum(total.posts).label("posts"),
+        counts.total_people(drug_totals, dataset).label("people"),
     )
-    return _within(query, pair_totals, dataset)
+    return _within(query, drug_totals, dataset).group_by(total.drug).subquery()
 
 
-def _sum(column: Column[int]) -> Label[int]:
-    return cast(func.sum(column), Integer).label(column.name)
+def series(dataset: str | None = None) -> Subquery:
+    """`drug`, `concept_id`, `concept`, `posts`, `people` and `serious` posts, of any series."""
+    return _series(dataset).subquery()
 
 
-def _within(query: Select[*tuple[Any, ...]], table: Table, dataset: str | None) -> Select[*tuple[Any, ...]]:
+def pairs(dataset: str | None = None) -> Subquery:
+    """Like `series`, for single concepts."""
+    others = (~pair_totals.c.concept_id.startswith(prefix) for prefix in (GROUP_PREFIX, SITUATION_PREFIX))
+    return _series(dataset).where(*others).subquery()
+
+
+def during_period(drug: str, dataset: str | None, since: date | None, until: date | None) -> Subquery:
+    """Like `pairs`, for one drug or ALL_DRUGS, counted from the findings of some days."""
+    found = findings.c
+    start = since and datetime.combine(since, time.min, UTC)
+    query = select(
+        literal(drug).label("drug"),
+        found.concept_id,
+        func.min(found.concept).label("concept"),
+        counts.posts(findings).label("posts"),
+        counts.people(findings).label("people"),
+        counts.serious(findings).label("serious"),
+    ).where(
+        found.counted == True,  # noqa: E712
+        found.serious.in_([False, True]),  # so that the queue's index answers for the period
+        found.concept_id.is_not(None),
+        *during(findings, start, until and datetime.combine(until, time.max, UTC)),
+        *([] if drug == ALL_DRUGS else [found.drug == drug]),
+    )
+    return _within(query, findings, dataset).group_by(found.concept_id).subquery()
+
+
+def ranked(totals: Subquery) -> Query:
+    """Some pairs' totals with their `label`, most people first."""
+    total = totals.c
+    query = select(totals, label_status(total.drug, total.concept_id).label("label"))
+    return query.order_by(total.people.desc(), total.posts.desc(), total.concept_id, total.drug)
+
+
+def _series(dataset: str | None) -> Query:
+    total = pair_totals.c
+    query = select(
+        total.drug,
+        total.concept_id,
+        func.min(total.concept).label("concept"),
+        _sum(total.posts).label("posts"),
+        counts.total_people(pair_totals, dataset).label("people"),
+        _sum(total.serious).label("serious"),
+    )
+    return _within(query, pair_totals, dataset).group_by(total.drug, total.concept_id)
+
+
+def _sum(column: ColumnElement[int]) -> ColumnElement[int]:
+    return cast(func.sum(column), Integer)
+
+
+def _within(query: Query, table: Table, dataset: str | None) -> Query:
     return query if dataset is None else query.where(table.c.dataset == dataset)
