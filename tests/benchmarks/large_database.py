@@ -7,10 +7,12 @@ those are negated, and one in 200 is serious. The last two days hold a spike.
 from datetime import UTC, datetime
 from random import Random
 
-from sqlalchemy import insert, text
+from sqlalchemy import Column, LargeBinary, MetaData, Table, Text, insert, text
 
+from sidestream.models import Document, Post, Reaction
 from sidestream.services.signals.job import adopt_rules, detect, load_rules
 from sidestream.services.store import tables
+from sidestream.services.store.answers import pack_answer
 from sidestream.services.vocabulary.labels.status import replace_labels
 from sidestream.services.vocabulary.names import Names
 
@@ -48,6 +50,7 @@ drawn AS (
     FROM numbers)
 SELECT n, {key} AS key, {time} AS created_at, {day} AS day, 'bluesky' AS source, '' AS dataset,
     'author' || n % 300007 AS author, 'wording' || n AS wording, d.drug, c.concept_id, c.concept, w.words,
+    ((second + 62135596800) * 1000 + 1) * 16384 + n % 16384 AS place,
     n % 5 > 0 AS reacts, n % 25 > 5 OR planted AS counted,
     n % 17 = 0 AND other BETWEEN 1200 AND 1369 AS serious
 FROM drawn JOIN slots d ON d.slot = CASE WHEN planted THEN 0 ELSE one END
@@ -55,19 +58,26 @@ FROM drawn JOIN slots d ON d.slot = CASE WHEN planted THEN 0 ELSE one END
     JOIN slots w ON w.slot = n % 1999;
 
 INSERT INTO posts (key, post_id, {shared}, created_at, stored_at, expired, withheld, drug_confirmed,
-    tags, model_set, mentions, text)
+    tags, seriousness, possibly_serious, excluded, model_set, answer, text)
 SELECT key, CAST(n AS text), {shared}, created_at, created_at, false, false, false,
-    {json} '[]', 'bench', {json} '[]', 'felt awful on ' || drug || ' ' || words FROM seed;
+    {json} '[]', {json} '[]', false, CASE WHEN reacts AND NOT counted THEN 1 ELSE 0 END, 'bench', answer,
+    'felt awful on ' || drug || ' ' || words
+FROM seed JOIN answers
+    ON status = CASE WHEN NOT reacts THEN '' WHEN counted THEN 'reported' ELSE 'negated' END;
 
-INSERT INTO post_drugs (post_key, drug, assumed, in_trends, {shared})
-SELECT key, drug, false, true, {shared} FROM seed;
+INSERT INTO post_drugs (post_key, drug, assumed, suspect, counted, in_trends, {shared})
+SELECT key, drug, false, reacts AND counted, true, true, {shared} FROM seed;
 
 INSERT INTO findings (post_key, start, "end", drug, attribution, status, review, counted, in_trends,
-    concept_id, concept, serious, difficult, score, confidence, created_at, {shared}, text, candidates)
-SELECT key, 0, 10, drug, 'named', CASE WHEN counted THEN 'reported' ELSE 'negated' END, 'unreviewed',
-    counted, counted, concept_id, concept, serious AND counted, false, 0.9, 0.9, created_at, {shared},
-    'felt awful', {json} '[]'
-FROM seed WHERE reacts;
+    concept_id, concept, serious, difficult, confidence, created_at, place, {shared})
+SELECT key, 0, 10, drug, 'named', 'reported', 'unreviewed', true, true,
+    concept_id, concept, serious, false, 0.9, created_at, place, {shared}
+FROM seed WHERE reacts AND counted;
+
+INSERT INTO post_flags (post_key, kind, drug, serious, review, counted, in_trends,
+    created_at, place, {shared})
+SELECT post_key, kind, drug, true, review, true, true, created_at, place, {shared}
+FROM findings, (SELECT 'serious' AS kind UNION SELECT 'medically_important') AS kinds WHERE serious;
 
 INSERT INTO daily_volumes SELECT '', day, 'bluesky', drug, count(*), count(*) FROM seed GROUP BY day, drug;
 INSERT INTO daily_volumes
@@ -117,6 +127,7 @@ def fill(store, count):
         connection.execute(
             text("INSERT INTO slots VALUES (:slot, :drug, :concept_id, :concept, :words)"), slots
         )
+        _add_answers(connection, *concepts[0])
         for index in indexes:
             index.drop(connection)
         for statement in f"{dialect['prepare']};{script}".split(";"):
@@ -132,6 +143,21 @@ def fill(store, count):
         with store.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.execute(text("VACUUM ANALYZE"))
     detect(store)
+
+
+def _add_answers(connection, concept_id, concept):
+    """The posts share three answers, so a card shows the same reaction whatever its findings say."""
+    answers = Table(
+        "answers", MetaData(), Column("status", Text), Column("answer", LargeBinary), prefixes=["TEMPORARY"]
+    )
+    answers.create(connection)
+    for status in ("", "reported", "negated"):
+        found = Reaction(text="", start=0, end=10, status=status, drugs=["sertraline"], concept_id=concept_id)
+        document = Document(post=Post(id="", text=""), reactions=[found] if status else [])
+        connection.execute(insert(answers).values(status=status, answer=pack_answer(document)))
+    connection.execute(
+        insert(tables.concept_names).values(model_set="bench", concept_id=concept_id, concept=concept)
+    )
 
 
 def _zipf(items):
