@@ -34,6 +34,8 @@ from .review import assessments, decisions, undo_steps
 from .signals import (
     alert_posts,
     alerts,
+    changed_posts,
+    copies,
     daily_counts,
     daily_models,
     daily_volumes,
@@ -55,7 +57,9 @@ __all__ = [
     "case_sources",
     "cases",
     "changed_days",
+    "changed_posts",
     "concept_names",
+    "copies",
     "daily_counts",
     "daily_models",
     "daily_volumes",

@@ -5,9 +5,30 @@ An empty `drug` means all drugs together, and a `concept_id` that starts with `g
 Undated posts are counted under the day 0001-01-01.
 """
 
-from sqlalchemy import Boolean, Column, Date, Float, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, Table, Text
 
 from .base import Json, Time, metadata
+
+# See counted.py. Its key is no `post_key`, because an erased post must still be taken out of the counts.
+changed_posts = Table(
+    "changed_posts",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("dataset", Text, nullable=False),
+    Column("place", BigInteger, nullable=False),
+    Column("author", Text),  # in `before`
+    Column("before", Text),  # what it added to the counts, as JSON
+    Column("in_counts", Boolean, nullable=False),
+)
+
+# The reports that repeat another post's text.
+copies = Table(
+    "copies",
+    metadata,
+    Column("post_key", Text, primary_key=True),
+    Column("original", Text, nullable=False, index=True),
+    Column("echo", Boolean, nullable=False),  # a few words that another person may have written by chance
+)
 
 daily_volumes = Table(
     "daily_volumes",
