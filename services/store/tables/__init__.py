@@ -6,7 +6,14 @@ the table is marked OUTLIVES_POST. Rows with a `dataset` of `demo` go when the f
 
 from .base import metadata
 from .cases import case_events, case_exports, case_sources, cases, inbox_endings, sample_checks, sign_offs
-from .labels import label_drugs, label_effects, label_sources
+from .labels import (
+    label_corrections,
+    label_drugs,
+    label_effects,
+    label_quotes,
+    label_relations,
+    label_sources,
+)
 from .meddra import (
     meddra_llts,
     meddra_mappings,
@@ -71,8 +78,11 @@ __all__ = [
     "findings",
     "gaps",
     "inbox_endings",
+    "label_corrections",
     "label_drugs",
     "label_effects",
+    "label_quotes",
+    "label_relations",
     "label_sources",
     "meddra_llts",
     "meddra_mappings",

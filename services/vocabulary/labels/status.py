@@ -1,94 +1,132 @@
-"""Whether a reaction is already on a drug's label, according to the imported sources."""
+"""Whether a reaction is already on a product's label, according to what has been imported."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from datetime import UTC, date, datetime
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable
+from datetime import date
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, case, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, case, exists, func, or_, select
 
 from ...store.engines import chunks
-from ...store.tables import label_drugs, label_effects, label_sources
+from ...store.tables import label_drugs, label_effects, label_relations
+from .sources import read_label_sources, remove_labels, replace_labels
 
-LabelStatus = Literal["labelled", "unlabelled", "unknown"]
+__all__ = [
+    "GROUP_PREFIX",
+    "Label",
+    "LabelStatus",
+    "Pair",
+    "label_status",
+    "read_label_sources",
+    "read_labels",
+    "remove_labels",
+    "replace_labels",
+]
+
+LabelStatus = Literal["labelled", "related", "unlabelled", "unknown"]
+"""`related` means that the label lists a near or narrower term, and `unknown` that there is no label."""
 Pair = tuple[str | None, str | None]
 """A generic name and a concept id."""
+Key = TypeVar("Key", bound=tuple[str | None, ...])
+"""A pair, which a brand may follow."""
 
 GROUP_PREFIX = "group:"
-"""Starts the id of a group of concepts, which no label lists."""
+"""Starts the id of a group of concepts."""
+_NEVER_LISTED = (GROUP_PREFIX, "situation:")
 
 
 class Label(NamedTuple):
-    """A pair's status, with the newest source that lists the pair, or else the drug."""
+    """A reaction's status, with the newest label that gives it."""
 
     status: LabelStatus = "unknown"
     source: str | None = None
     dated: date | None = None
+    product: str | None = None
+    region: str | None = None
+    listed_as: str | None = None
+    """The label's own term, where that is another one."""
+    id: str | None = None
 
 
-def label_status(drug: ColumnElement[Any], concept_id: ColumnElement[Any]) -> ColumnElement[LabelStatus]:
-    """The status of another table's pair, as a SQL expression to select, filter or sort by.
+def label_status(
+    drug: ColumnElement[Any], concept_id: ColumnElement[Any], brand: ColumnElement[Any] | None = None
+) -> ColumnElement[LabelStatus]:
+    """The status of another table's row, as a SQL expression to select, filter or sort by.
+
+    A brand is judged by its own labels and the generic ones; no brand, by all of the drug's.
 
     >>> from sidestream.services.store.tables import findings
-    >>> unlabelled = label_status(findings.c.drug, findings.c.concept_id) == "unlabelled"
+    >>> unlabelled = label_status(*findings.c["drug", "concept_id", "brand"]) == "unlabelled"
     """
-    listed = exists().where(label_effects.c.drug == drug, label_effects.c.concept_id == concept_id)
-    known = exists().where(label_drugs.c.drug == drug)
+
+    def applies(table: FromClause) -> list[ColumnElement[bool]]:
+        if brand is None:
+            return [table.c.drug == drug]
+        named = func.lower(func.coalesce(brand, ""))
+        return [table.c.drug == drug, or_(named == "", table.c.brand == "", table.c.brand == named)]
+
+    def lists(concept: ColumnElement[Any]) -> ColumnElement[bool]:
+        listing = exists().where(*applies(label_effects), label_effects.c.concept_id == concept)
+        return listing.correlate_except(label_effects)
+
+    near = label_relations.c
+    # "labelled" sorts before "related".
+    through_another = select(func.min(near.status)).where(
+        near.concept_id == concept_id, lists(near.listed_id)
+    )
     return case(
-        (listed.correlate_except(label_effects), "labelled"),
-        ((func.coalesce(concept_id, "") == "") | concept_id.startswith(GROUP_PREFIX), "unknown"),
-        (known.correlate_except(label_drugs), "unlabelled"),
-        else_="unknown",
+        (~exists().where(*applies(label_drugs)).correlate_except(label_drugs), "unknown"),
+        (lists(concept_id), "labelled"),
+        (or_(func.coalesce(concept_id, "") == "", *map(concept_id.startswith, _NEVER_LISTED)), "unknown"),
+        else_=func.coalesce(
+            through_another.correlate_except(label_relations).scalar_subquery(), "unlabelled"
+        ),
     )
 
 
-def read_labels(connection: Connection, pairs: Iterable[Pair]) -> dict[Pair, Label]:
-    """The label of every pair given. One without a drug or a concept is unknown."""
-    labels = dict.fromkeys(pairs, Label())
-    dates = {row["name"]: row["dated"] for row in read_label_sources(connection)}
-    whole = [(d, c) for d, c in labels if dates and d and c and not c.startswith(GROUP_PREFIX)]
+def read_labels(connection: Connection, keys: Iterable[Key]) -> dict[Key, Label]:
+    """The status of each `(drug, concept_id)` or `(drug, concept_id, brand)`, as `label_status` gives it."""
+    found = dict.fromkeys(keys, Label())
+    whole = [key for key in found if key[0] and key[1] and not key[1].startswith(_NEVER_LISTED)]
     for chunk in chunks(whole):
-        drugs, concepts = {drug for drug, _ in chunk}, {concept for _, concept in chunk}
-        knowing, listing = defaultdict(list), defaultdict(list)
-        for drug, source in connection.execute(select(label_drugs).where(label_drugs.c.drug.in_(drugs))):
-            knowing[drug].append(source)
-        effects = select(label_effects).where(label_effects.c.drug.in_(drugs))
-        for drug, concept, source in connection.execute(effects):
-            if concept in concepts:
-                listing[drug, concept].append(source)
-        for pair in chunk:
-            if sources := listing.get(pair) or knowing.get(pair[0]):
-                dated, newest = max((dates.get(source, date.min), source) for source in sources)
-                labels[pair] = Label("labelled" if pair in listing else "unlabelled", newest, dated)
-    return labels
+        shelf = _Shelf(connection, {key[0] for key in chunk}, {key[1] for key in chunk})
+        found.update((key, shelf.judge(*key)) for key in chunk)
+    return found
 
 
-def read_label_sources(connection: Connection) -> list[dict[str, Any]]:
-    """What has been imported: `name`, `dated`, `imported_at`, and how many `drugs` and `pairs`."""
-    query = select(label_sources).order_by(label_sources.c.name)
-    return [dict(row) for row in connection.execute(query).mappings()]
+class _Shelf:
+    """What the current labels of some drugs say of some concepts."""
+
+    def __init__(self, connection: Connection, drugs: set[str | None], concepts: set[str | None]) -> None:
+        self._labels: dict[str | None, list[Row[Any]]] = defaultdict(list)
+        self._near: dict[str | None, list[Row[Any]]] = defaultdict(list)
+        self._listing: dict[Pair, set[str]] = defaultdict(set)
+        label, effect, near = label_drugs.c, label_effects.c, label_relations.c
+        current = select(label_drugs).where(label.drug.in_(drugs), label.current)
+        for row in connection.execute(current.order_by(label.dated.desc(), label.source.desc(), label.id)):
+            self._labels[row.drug].append(row)
+        if not self._labels:
+            return
+        related = select(label_relations).where(near.concept_id.in_(concepts))
+        for row in connection.execute(related.order_by(near.status, near.listed)):
+            self._near[row.concept_id].append(row)
+        wanted = concepts | {row.listed_id for rows in self._near.values() for row in rows}
+        effects = select(*effect["drug", "concept_id", "label_id"]).where(effect.drug.in_(self._labels))
+        for drug, concept_id, label_id in connection.execute(effects):
+            if concept_id in wanted:
+                self._listing[drug, concept_id].add(label_id)
+
+    def judge(self, drug: str | None, concept_id: str | None, brand: str | None = None) -> Label:
+        labels = [label for label in self._labels[drug] if not brand or label.brand in ("", brand.lower())]
+        near = [(row.listed_id, row.status, row.listed) for row in self._near[concept_id]]
+        for listed_id, status, listed_as in [(concept_id, "labelled", None), *near]:
+            if listing := self._listing.get((drug, listed_id)):
+                for label in labels:
+                    if label.id in listing:
+                        return _according_to(label, status, listed_as)
+        return _according_to(labels[0], "unlabelled", None) if labels else Label()
 
 
-def replace_labels(
-    connection: Connection, source: str, dated: date, pairs: Collection[tuple[str, str]]
-) -> None:
-    """Make these distinct pairs all that `source` says. Other sources are left alone."""
-    remove_labels(connection, source)
-    drugs = sorted({drug for drug, _ in pairs})
-    connection.execute(
-        insert(label_sources).values(
-            name=source, dated=dated, imported_at=datetime.now(UTC), drugs=len(drugs), pairs=len(pairs)
-        )
-    )
-    for names in chunks(drugs):
-        connection.execute(insert(label_drugs), [{"drug": drug, "source": source} for drug in names])
-    for chunk in chunks(sorted(pairs)):
-        rows = [{"drug": drug, "concept_id": concept, "source": source} for drug, concept in chunk]
-        connection.execute(insert(label_effects), rows)
-
-
-def remove_labels(connection: Connection, source: str) -> bool:
-    """False means that there was no such source."""
-    for table in (label_effects, label_drugs):
-        connection.execute(delete(table).where(table.c.source == source))
-    return connection.execute(delete(label_sources).where(label_sources.c.name == source)).rowcount > 0
+def _according_to(label: Row[Any], status: LabelStatus, listed_as: str | None) -> Label:
+    product, region = label.product or None, label.region or None
+    return Label(status, label.source, label.dated, product, region, listed_as, label.id)

@@ -46,7 +46,7 @@ def test_python_and_sql_agree_and_name_the_newest_source(store):
         replace_labels(connection, "old", old, {("a", RASH), ("a", NAUSEA)})
         replace_labels(connection, "new", new, {("b", RASH)})
         replace_labels(connection, "new", new, {("a", NAUSEA)})
-        assert read_labels(connection, expected) == expected
+        assert {key: Label(*one[:3]) for key, one in read_labels(connection, expected).items()} == expected
         for (drug, concept), label in expected.items():
             assert (
                 connection.scalar(select(label_status(literal(drug), literal(concept or "")))) == label.status

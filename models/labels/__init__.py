@@ -1,0 +1,1 @@
+"""Finding the side effects that a product label lists."""
