@@ -10,7 +10,7 @@ from ...config import UserError
 _SECTIONS = {
     "Start here": "demo annotate replay run serve alerts",
     "Cases": "inbox cases screening",
-    "Results": "report summary export normalise difficulty",
+    "Results": "report disproportionate summary export normalise difficulty",
     "Your drugs, terms and people": "watchlist vocab users notify forget",
     "Operations": "status dead-letters collect worker reprocess backup restore db",
     "Models": "evaluate train",
