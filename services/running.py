@@ -30,7 +30,7 @@ class EmbeddedRun:
         )
         self.sink = StoreSink(store, command, dataset)
         self._runner = Runner(store.settings, intake, self.sink, stages=stages, hooks=hooks)
-        self.stop = self._runner.stop
+        self.stop = store.stop = self._runner.stop
         self.totals = self._runner.totals
 
     def __call__(self, events: Iterable[Event], *, live: bool = False) -> Totals:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
+from threading import Event
 from typing import Self
 
 from sqlalchemy import Connection, exc, inspect, select
@@ -41,7 +42,9 @@ class Store:
         self.settings = settings
         self.name = url.set(drivername=url.get_backend_name(), query={}).render_as_string(hide_password=True)
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.engine = make_engine(url, patient=patient)
+        self.stop = Event()
+        """Once it is set, a `patient` store gives up on a lock too."""
+        self.engine = make_engine(url, (lambda: not self.stop.is_set()) if patient else None)
 
     def __enter__(self) -> Self:
         return self

@@ -3,8 +3,8 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import count, islice
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -62,8 +62,8 @@ def parse_url(url: str) -> URL:
     return parsed.set(drivername="sqlite")
 
 
-def make_engine(url: URL, *, patient: bool = False) -> Engine:
-    """A `patient` writer waits for a SQLite lock however long it is held, as all do on PostgreSQL."""
+def make_engine(url: URL, keep_waiting: Callable[[], bool] | None = None) -> Engine:
+    """SQLite waits for a lock while `keep_waiting()`, or else for BUSY_TIMEOUT_S. PostgreSQL always waits."""
     common: dict[str, Any] = {
         "hide_parameters": True,  # errors are logged, and parameters hold posts
         "json_serializer": lambda value: msgspec.json.encode(value).decode(),
@@ -75,9 +75,12 @@ def make_engine(url: URL, *, patient: bool = False) -> Engine:
         engine = create_engine(url, pool_pre_ping=True, connect_args=arguments, **common)
         event.listen(engine, "connect", _prepare_postgres)
         return engine
-    engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S, "isolation_level": None}, **common)
-    event.listen(engine, "connect", _prepare_sqlite)
-    event.listen(engine, "begin", _begin_patiently if patient else _begin_sqlite)
+    # Many short waits in place of a long one, because Ctrl-C is not heard during one.
+    timeout = QUIET_WAIT_S if keep_waiting else BUSY_TIMEOUT_S
+    engine = create_engine(url, connect_args={"timeout": timeout, "isolation_level": None}, **common)
+    steps: dict[str, Callable[..., None]] = {"connect": partial(_prepare_sqlite, timeout), "begin": _begin_sqlite}
+    for name, step in steps.items():
+        event.listen(engine, name, _patiently(step, url, keep_waiting) if keep_waiting else step)
     return engine
 
 
@@ -87,9 +90,9 @@ def _prepare_postgres(connection: Any, _record: object) -> None:
     connection.commit()
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+def _prepare_sqlite(timeout: float, connection: sqlite3.Connection, _record: object) -> None:
     # Switching to WAL ignores the busy timeout, so two first runs would otherwise fail each other.
-    deadline = time.monotonic() + BUSY_TIMEOUT_S
+    deadline = time.monotonic() + timeout
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -113,19 +116,19 @@ def _begin_sqlite(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
-def _begin_patiently(connection: Connection) -> None:
-    # Short waits, because Ctrl-C is not heard during one.
-    connection.exec_driver_sql(f"PRAGMA busy_timeout = {round(1000 * QUIET_WAIT_S)}")
-    for attempt in count():
-        try:
-            _begin_sqlite(connection)
-            break
-        except OperationalError as error:
-            if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
-                raise
-            if attempt % _WAITS_A_WARNING == 0:
-                log.warning("%s is locked by another process; waiting for it", connection.engine.url.database)
-    connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_TIMEOUT_S}")
+def _patiently(step: Callable[..., None], url: URL, keep_waiting: Callable[[], bool]) -> Callable[..., None]:
+    def repeat(*arguments: Any) -> None:
+        for attempt in count():
+            try:
+                return step(*arguments)
+            except (OperationalError, sqlite3.OperationalError) as error:
+                name = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+                if not (name.startswith("SQLITE_BUSY") and keep_waiting()):
+                    raise
+                if attempt % _WAITS_A_WARNING == 0:
+                    log.warning("%s is locked by another process; waiting for it", url.database)
+
+    return repeat
 
 
 def lock_posts(connection: Connection, keys: Collection[str] | None) -> None:
