@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, select
@@ -11,7 +11,7 @@ from ...config import UserError
 from ...config.files import read_toml
 from ..store.tables import properties
 from .labels.status import GROUP_PREFIX
-from .meddra.smqs import find_smq, smq_concepts
+from .meddra.smqs import Smq, find_smq, list_smqs, smq_concepts
 
 if TYPE_CHECKING:
     from ...config import Settings
@@ -26,7 +26,7 @@ RULES_PROPERTY = "signal_rules"
 
 
 def load_groups(settings: "Settings", connection: Connection | None = None) -> Groups:
-    """Read the editable file: its own groups and, given a database, the SMQs that it names.
+    """Read the editable file: its own groups and, given a database, the SMQs to watch.
 
     Raises UserError for a bad file, or for an unknown concept.
     """
@@ -34,21 +34,20 @@ def load_groups(settings: "Settings", connection: Connection | None = None) -> G
 
     path = settings.groups
     content = read_toml(path)
-    named, smqs = content.pop("groups", {}), content.pop("smqs", [])
-    if content or not isinstance(named, dict) or not all(map(_is_names, [smqs, *named.values()])):
+    named = content.pop("groups", {})
+    chosen = content.pop("smqs", None)
+    if content or not isinstance(named, dict) or not all(map(_is_names, [chosen or [], *named.values()])):
         raise UserError(f'{path} must have one table, [groups], with lines like "Sleep" = ["Insomnia", ...]')
-    smqs += named.pop("smqs", [])  # where the line lands when it is added at the end of the file
+    chosen = named.pop("smqs", chosen)  # where the line lands when it is added at the end of the file
     concepts = Concepts.load(settings)
     groups = {}
     for name, members in named.items():
         found = (concepts.require(member, f"{path}, group {name!r}") for member in members)
         groups[GROUP_PREFIX + name] = with_twins(concepts, found)
     if connection is not None:
-        for name in smqs:
-            if smq := find_smq(connection, name):
-                groups[GROUP_PREFIX + smq.title] = with_twins(concepts, smq_concepts(connection, smq))
-            else:  # a new release may retire an SMQ, which must not stop the other alerts
-                log.warning("%s: %r is not an SMQ of an imported MedDRA, so it is not watched", path, name)
+        for smq in _watched(connection, chosen):
+            if members := with_twins(concepts, smq_concepts(connection, smq)):
+                groups[GROUP_PREFIX + smq.title] = members
     return groups
 
 
@@ -67,6 +66,16 @@ def stored_rules(connection: Connection) -> dict[str, Any]:
 def stored_groups(connection: Connection) -> Groups:
     groups: Groups = stored_rules(connection).get("groups", {})
     return groups
+
+
+def _watched(connection: Connection, chosen: list[str] | None) -> Iterator[Smq]:
+    if chosen is None:
+        yield from (smq._replace(narrow=True) for smq in list_smqs(connection))
+    for name in chosen or ():
+        if smq := find_smq(connection, name):
+            yield smq
+        else:  # a new release may retire an SMQ, which must not stop the other alerts
+            log.warning("%r is not an SMQ of an imported MedDRA, so it is not watched", name)
 
 
 def _is_names(value: object) -> bool:

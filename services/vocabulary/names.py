@@ -82,8 +82,8 @@ class Names:
     def term(self, typed: str) -> Term:
         """What to code a reaction as. Like `concept_id`, but it refuses a term that MedDRA has retired."""
         term, llt = self._require(typed)
-        if llt and not llt.current:
-            raise UserError(f"{llt.name!r} is no longer a current MedDRA term; choose {llt.pt!r}")
+        if llt:
+            llt.require_current()
         return term
 
     def search_concepts(self, words: str) -> dict[str, str]:

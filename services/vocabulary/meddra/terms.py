@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from ....config import UserError
 from ...store.engines import chunks
 from ...store.tables import meddra_llts, meddra_mappings, meddra_pts, meddra_releases, meddra_socs
 
@@ -21,6 +22,10 @@ class Llt(NamedTuple):
     pt_code: str
     pt: str
     organ_class: str
+
+    def require_current(self) -> None:
+        if not self.current:
+            raise UserError(f"{self.name!r} is no longer a current MedDRA term; choose {self.pt!r}")
 
 
 _LLTS = (
