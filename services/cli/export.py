@@ -47,8 +47,8 @@ def export(
         str | None, typer.Option(metavar="NAME", help="This special situation, such as pregnancy.")
     ] = None,
     label: Annotated[
-        Literal["labelled", "unlabelled", "unknown"] | None,
-        typer.Option(help="This label status. `unknown` means that there is no label data."),
+        Literal["labelled", "related", "unlabelled", "unknown"] | None,
+        typer.Option(help="`related` is a near term on the label, and `unknown` no label data."),
     ] = None,
     unlabelled: Annotated[bool, typer.Option("--unlabelled", help="Short for --label unlabelled.")] = False,
     group: Annotated[str | None, typer.Option(metavar="NAME", help="This group of concepts, or SMQ.")] = None,

@@ -40,6 +40,7 @@ _OF_POST = ("post_id", "url", "author", "tags", "seriousness", "possibly_serious
 _DETAILS = ("dose", "onset", "outcome")
 _POSTS_A_FETCH = 200
 
+_labelled_as = itemgetter("drug", "concept_id", "brand")
 _span = itemgetter("post_key", "start", "end")
 
 
@@ -70,13 +71,13 @@ def _add_reviews(connection: Connection, keys: list[str], found: list[Row]) -> N
     """Add what reviewers, the labels and MedDRA say of each reaction."""
     query = select(decisions).where(among(connection, decisions.c.post_key, keys), ~decisions.c.reopened)
     standing = {_span(decision): decision for decision in stream(connection, query)}
-    labels = read_labels(connection, ((row["drug"], row["concept_id"]) for row in found))
+    labels = read_labels(connection, map(_labelled_as, found))
     chosen = [decision["llt_code"] for decision in standing.values()]
     codings = read_codings(connection, (row["concept_id"] for row in found), chosen)
     for row in found:
         decision = standing.get(_span(row), {})
         row |= {name: decision.get(name) for name in ("reviewer", "decided_at", "reason")}
-        row["label"] = labels[row["drug"], row["concept_id"]].status
+        row["label"] = labels[_labelled_as(row)].status
         if row["concept_id"]:
             row |= codings.of(row["concept_id"], decision.get("llt_code"))._asdict()
 

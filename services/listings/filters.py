@@ -47,7 +47,7 @@ class Filter(BaseModel):
     possibly_serious: bool = Field(default=False, description="Posts that a person should look at.")
     situation: Tag | None = Field(default=None, description="Posts that tell of this special situation.")
     label: LabelStatus | None = Field(
-        default=None, description="`unknown` means that there is no label data."
+        default=None, description="`related` is a near term on the label, and `unknown` no label data."
     )
     group: str | None = Field(default=None, description="A group of concepts, or an SMQ.")
     q: str | None = Field(
@@ -190,7 +190,7 @@ def is_open(table: FromClause) -> ColumnElement[bool]:
 
 def has_label(table: FromClause, status: str) -> ColumnElement[bool]:
     # PostgreSQL takes a bare equality to be rare, and would sort every row rather than stop at a page.
-    return case((label_status(table.c.drug, table.c.concept_id) == status, True), else_=False)
+    return case((label_status(*table.c["drug", "concept_id", "brand"]) == status, True), else_=False)
 
 
 def is_unlabelled(table: FromClause) -> ColumnElement[bool]:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, RowMapping, Table, bindparam, delete, select,
 from ...models import Document, Post
 from ...streams.identity import Keys
 from .answers import concepts_in, name_concepts, unpack
+from .counted import queue_new, queue_stored
 from .days import UNDATED, Day
 from .engines import among, chunks, insert_rows, upsert
 from .overlay import Decided, Reviewed, lay_over
@@ -48,6 +49,8 @@ def insert_documents(
     connection: Connection, documents: Sequence[Document], keys: Keys, now: datetime, edited: Collection[str]
 ) -> set[Day]:
     """Store posts. Those whose keys are in `edited` replace a revision, and come back for review."""
+    queue_stored(connection, edited)
+    queue_new(connection, documents)
     days = days_of(connection, edited)
     for chunk in chunks(edited):
         connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
@@ -72,6 +75,7 @@ def rewrite_results(connection: Connection, documents: Sequence[Document], now: 
     for key, values in answers.items():
         if stored[key]["text"] is None:  # it may have expired meanwhile, and its words must not come back
             values["words"] = None
+    queue_stored(connection, answers)
     _update_posts(connection, answers)
     _save_models(connection, current, now)
     return refresh_rows(connection, list(answers))
@@ -81,6 +85,7 @@ def refresh_rows(connection: Connection, keys: Sequence[str]) -> set[Day]:
     """Bring posts' rows in line with their answers and their decisions, after either has changed."""
     days: set[Day] = set()
     for chunk in chunks(keys, 500):
+        queue_stored(connection, chunk)
         stored = read_rows(connection, chunk)
         documents = as_documents(connection, stored)
         decided = read_decided(connection, documents)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row, Table, delete, select, update
 
 from ...streams.identity import PLATFORMS
 from ...streams.messages import Removal, revision_of
+from .counted import queue_stored
 from .database import Store
 from .days import Day, mark_changed
 from .documents import days_of
@@ -115,6 +116,7 @@ def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:
 
     Their dead letters stay, because one may hold a newer revision.
     """
+    queue_stored(connection, keys)
     days = days_of(connection, keys)
     for chunk in chunks(keys):
         for table in _tables_with("post_key"):

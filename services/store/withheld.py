@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from sqlalchemy import Connection, bindparam, select, update
 
 from ...streams.identity import KEY_BYTES, Keys
+from .counted import queue_renamed, queue_stored
 from .database import Store
 from .days import Day, mark_changed
 from .engines import lock_posts
@@ -57,6 +58,7 @@ def _anonymise(connection: Connection, rows: list[dict[str, str]], day: date) ->
         for row in rows
     ]
     times = {"created_at": midnight, "stored_at": midnight, "revised_at": None}
+    queue_stored(connection, [row["key"] for row in rows])
     for table in metadata.sorted_tables:
         key = "key" if table is posts else "post_key"
         if key in table.c:
@@ -65,3 +67,4 @@ def _anonymise(connection: Connection, rows: list[dict[str, str]], day: date) ->
             shared = {name: value for name, value in values.items() if name in table.c}
             statement = update(table).where(table.c[key] == bindparam("old_key"))
             connection.execute(statement.values({key: bindparam("new_key"), **shared}), changes)
+    queue_renamed(connection, [str(change["new_key"]) for change in changes])
