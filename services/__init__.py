@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from ..config.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from .cases.casework import Casework
+    from .cases.record import Case, CaseDrug, CaseReaction, Patient, Reporter
     from .database import Database
     from .errors import Conflict
     from .listings.filters import Filter
@@ -15,6 +17,8 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            ".cases.casework": ["Casework"],
+            ".cases.record": ["Case", "CaseDrug", "CaseReaction", "Patient", "Reporter"],
             ".database": ["Database"],
             ".review.changes": ["Assessment", "Decision"],
             ".errors": ["Conflict"],
@@ -24,4 +28,18 @@ else:
         },
     )
 
-__all__ = ["Alert", "Assessment", "Conflict", "Database", "Decision", "Filter", "StoredPost"]
+__all__ = [
+    "Alert",
+    "Assessment",
+    "Case",
+    "CaseDrug",
+    "CaseReaction",
+    "Casework",
+    "Conflict",
+    "Database",
+    "Decision",
+    "Filter",
+    "Patient",
+    "Reporter",
+    "StoredPost",
+]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from ..config import load_settings
+from .cases.casework import Casework
 from .erasure import forgetting
 from .exports import Format, export
 from .exports.files import write_file
@@ -38,6 +39,8 @@ class Database:
     def __init__(self, url: str | None = None) -> None:
         self._store = open_store(load_settings(db=url), create=False)
         self._names = Names(self._store)
+        self.cases = Casework(self._store, self._names)
+        """The inbox, the cases and the screening log."""
 
     def __enter__(self) -> Self:
         return self

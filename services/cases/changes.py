@@ -113,10 +113,10 @@ class Signing(Request):
     note: Note = ""
 
 
-R = TypeVar("R", bound=Request)
+R = TypeVar("R", bound=BaseModel)
 
 
-def checked(kind: type[R], **given: object) -> R:
+def checked(kind: type[R], /, **given: object) -> R:
     """A request from Python or the command line. Raises UserError, without the value, for a bad one."""
     try:
         return kind.model_validate(given)

@@ -9,11 +9,9 @@ from sqlalchemy import ColumnElement, Connection, FromClause, delete, exists, in
 
 from ..errors import Conflict
 from ..listings.posts import StoredPost
-from ..store.days import mark_changed
-from ..store.documents import days_of
+from ..store.counted import queue_stored
 from ..store.engines import chunks
-from ..store.tables import post_flags, posts
-from ..store.tables.cases import inbox_endings
+from ..store.tables import inbox_endings, post_flags, posts
 from .changes import NotACase
 
 EndedAs = Literal["case", "not_a_case", "duplicate"]
@@ -83,12 +81,12 @@ def end_item(
             waited_s=max(0, int((now - received_at(connection, [post.key])[post.key]).total_seconds())),
         )
     )
-    mark_changed(connection, days_of(connection, [post.key]))  # serious alerts follow the inbox
+    queue_stored(connection, [post.key])  # serious alerts follow the inbox
 
 
 def take_back(connection: Connection, key: str, ending: Ending) -> None:
     connection.execute(delete(inbox_endings).where(inbox_endings.c.id == ending.id))
-    mark_changed(connection, days_of(connection, [key]))
+    queue_stored(connection, [key])
 
 
 def received_at(connection: Connection, keys: Collection[str]) -> dict[str, datetime]:

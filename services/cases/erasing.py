@@ -12,7 +12,7 @@ from ..review import audit
 from ..store import Store
 from ..store.engines import lock_posts
 from ..store.erasure import apply_removals, read_tombstones
-from ..store.tables.cases import case_events, case_sources, cases
+from ..store.tables import case_events, case_sources, cases
 from .record import Case
 from .storage import lock_name, read_cases, write_cases, write_sources
 

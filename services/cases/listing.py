@@ -1,7 +1,7 @@
 """Lists of cases. They hold no word of a post."""
 
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Text, cast, select, tuple_
 from ...config import UserError
 from ...streams.screening import repair_text
 from ..review.changes import Name
-from ..store.tables.cases import cases
+from ..store.tables import cases
+from ..vocabulary.names import Names
 from .changes import Request
 from .record import OPEN, State, today
 
@@ -33,6 +34,11 @@ class CaseFilter(Request):
     @classmethod
     def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in given.items() if value != ""}
+
+    def resolved(self, names: Names) -> Self:
+        """With the generic name. A case outlives its posts, so an unknown name may still fit."""
+        generic = self.drug and (names.drugs.resolve(self.drug) or self.drug.lower())
+        return self.model_copy(update={"drug": generic})
 
 
 class CaseSummary(Struct, kw_only=True):

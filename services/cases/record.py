@@ -93,11 +93,12 @@ class Patient:
 @_checked
 @dataclass(kw_only=True)
 class CaseDrug:
-    """`name` is the generic name, and `product` what the writer called it."""
+    """`name` is the generic name, and `product` what the writer called it. `brand` follows from that."""
 
     id: Short = field(default_factory=new_row_id)
     name: Words
     product: Words = ""
+    brand: Words | None = None
     role: Role = "suspect"
     dose: Words = ""
     route: Short = ""
@@ -134,12 +135,13 @@ class LabelAtReceipt:
 @_checked
 @dataclass(kw_only=True)
 class CaseReaction:
-    """To recode it, change `concept`. `concept_id`, `meddra` and `labels` follow."""
+    """To recode it, change `concept`. `concept_id`, `chosen_llt`, `meddra` and `labels` follow."""
 
     id: Short = field(default_factory=new_row_id)
     words: Words = ""
     concept: Words = ""
     concept_id: Words | None = None
+    chosen_llt: Short | None = None
     meddra: MeddraCode | None = None
     onset: Words = ""
     started: VagueDay = ""

@@ -11,8 +11,7 @@ from ...streams.screening import repair_text
 from ..errors import NotFound
 from ..store.engines import chunks, lock_posts, upsert
 from ..store.erasure import read_tombstones
-from ..store.tables import posts
-from ..store.tables.cases import case_events, case_exports, case_sources, cases
+from ..store.tables import case_events, case_exports, case_sources, cases, posts
 from .listing import is_overdue
 from .record import Case, CaseEvent, CaseExport, Fate, Source
 

@@ -1,7 +1,7 @@
 """How coded values read, on the page, in the narrative and on the CIOMS form."""
 
 from ...models.records import Criterion, Role, Tag
-from .record import Action, AgeGroup, AgeUnit, Fate, Outcome, Rechallenge, ReporterKind, Sex, State
+from .record import Action, AgeGroup, AgeUnit, Fate, Outcome, Rechallenge, ReporterKind, Sex
 
 CRITERIA: dict[Criterion, str] = {
     "death": "death",
@@ -74,13 +74,17 @@ OUTCOMES: dict[Outcome, str] = {
     "recovered_with_sequelae": "recovered with sequelae",
     "fatal": "fatal",
 }
-STATES: dict[State, str] = {
-    "draft": "draft",
-    "complete": "complete",
-    "exported": "exported",
-    "nullified": "nullified",
-    "merged": "merged",
-    "erased": "erased",
+TIERS = {
+    "serious": "Serious",
+    "possibly_serious": "Possibly serious",
+    "situation": "Special situations",
+    "unlabelled": "Not on the label",
+    "other": "The rest",
+}
+MATCHES = {
+    "same_post": "holds this post",
+    "near_copy": "nearly the same words",
+    "same_author": "the same author",
 }
 FATES: dict[Fate, str] = {
     "stored": "",
@@ -104,3 +108,14 @@ def listed(words: list[str]) -> str:
     'death, disability and emergency visit'
     """
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def waited(seconds: int) -> str:
+    """
+    >>> waited(59), waited(3600), waited(200_000)
+    ('under a minute', '1 hour', '2 days')
+    """
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if count := seconds // length:
+            return f"{count:,} {unit}{'s' * (count > 1)}"
+    return "under a minute"
