@@ -10,12 +10,13 @@ from pathlib import Path
 
 from ..config import UserError
 from ..models import Post
+from .links import LINK
 
 KEY_BYTES = 32
 PLATFORMS = frozenset({"bluesky", "mastodon", "reddit", "x"})
 """The sources that never give two posts one id."""
 
-_LINK_OR_HANDLE = re.compile(r"https?://\S+|www\.\S+|@[\w.-]+")
+_LINK_OR_HANDLE = re.compile(rf"{LINK}|@[\w.-]+")
 _WORD = re.compile(r"[^\W_]+")
 
 

@@ -30,6 +30,8 @@ class Removal(Struct, kw_only=True, tag="removal"):
     """Only an edit made after this time brings the post back."""
     author: str | None = None
     """The post's author as a pseudonym, where its id may be another's too."""
+    or_author: str | None = None
+    """The same id as an author's pseudonym, where a platform's order does not say which it names."""
 
 
 class Visibility(Struct, kw_only=True, tag="visibility"):

@@ -164,8 +164,8 @@ class Filter(BaseModel):
         return [flags.c.post_key == found.c.post_key, same_drug if self.drug else same_drug | (drug == "")]
 
     def _period(self, table: FromClause) -> Conditions:
-        start = self.since and datetime.combine(self.since, time.min, UTC)
-        return during(table, start, self.until and datetime.combine(self.until, time.max, UTC))
+        start = datetime.combine(self.since, time.min, UTC) if self.since else None
+        return during(table, start, datetime.combine(self.until, time.max, UTC) if self.until else None)
 
     def _of_review(self, table: FromClause) -> Conditions:
         return [is_open(table) if self.review == "open" else table.c.review == self.review]

@@ -166,7 +166,7 @@ def _likely(reaction: Reaction) -> list[Candidate]:
 
 def _pack_reaction(r: Reaction) -> _Reaction:
     candidates = [(candidate.concept_id, candidate.confidence) for candidate in _likely(r)]
+    span = r.start, r.end, r.status, r.score, r.drugs, r.attribution
     return _Reaction(
-        *(r.start, r.end, r.status, r.score, r.drugs, r.attribution),
-        *(r.concept_id, r.confidence, candidates, r.serious, r.difficult, r.suspect_score, r.rule),
+        *span, r.concept_id, r.confidence, candidates, r.serious, r.difficult, r.suspect_score, r.rule
     )

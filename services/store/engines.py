@@ -78,7 +78,10 @@ def make_engine(url: URL, keep_waiting: Callable[[], bool] | None = None) -> Eng
     # Many short waits in place of a long one, because Ctrl-C is not heard during one.
     timeout = QUIET_WAIT_S if keep_waiting else BUSY_TIMEOUT_S
     engine = create_engine(url, connect_args={"timeout": timeout, "isolation_level": None}, **common)
-    steps: dict[str, Callable[..., None]] = {"connect": partial(_prepare_sqlite, timeout), "begin": _begin_sqlite}
+    steps: dict[str, Callable[..., None]] = {
+        "connect": partial(_prepare_sqlite, timeout),
+        "begin": _begin_sqlite,
+    }
     for name, step in steps.items():
         event.listen(engine, name, _patiently(step, url, keep_waiting) if keep_waiting else step)
     return engine
@@ -120,7 +123,8 @@ def _patiently(step: Callable[..., None], url: URL, keep_waiting: Callable[[], b
     def repeat(*arguments: Any) -> None:
         for attempt in count():
             try:
-                return step(*arguments)
+                step(*arguments)
+                return
             except (OperationalError, sqlite3.OperationalError) as error:
                 name = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
                 if not (name.startswith("SQLITE_BUSY") and keep_waiting()):

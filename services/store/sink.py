@@ -13,7 +13,16 @@ from ...config import UserError
 from ...models import Document
 from ...streams.events import Gap
 from ...streams.identity import Keys
-from ...streams.messages import OUTCOMES, Batch, DeadLetter, Totals, revision_id, revision_of, set_aside
+from ...streams.messages import (
+    OUTCOMES,
+    Batch,
+    DeadLetter,
+    Removal,
+    Totals,
+    revision_id,
+    revision_of,
+    set_aside,
+)
 from ...streams.screening import in_utc, repair_text
 from .database import Refused, Store
 from .days import Day, mark_changed
@@ -116,6 +125,8 @@ class StoreSink:
         now = self._clock()
         totals = Counter(batch.settled)
         totals.update("filtered" if removal.reason == "edited" else "erased" for removal in batch.removals)
+        accounts = [Removal(key=r.or_author, kind="author") for r in batch.removals if r.or_author]
+        batch = replace(batch, removals=[*batch.removals, *accounts])
         _lock(connection, batch, self._keys)
 
         # Removals come first, so that the documents meet the tombstones of their own batch too.
@@ -207,8 +218,9 @@ def _unburied(
     """Leave out, and count, the documents that a tombstone covers."""
     kept, matched = [], set()
     for document in documents:
-        grave = graves.get(document.post.author or "") or graves.get(document.key)
-        if grave is None or is_newer(document.post.revised_at, grave.revised_at):
+        post = document.post
+        grave = graves.get(post.author or "") or graves.get(document.key)
+        if grave is None or is_newer(post.revised_at, grave.revised_at):
             kept.append(document)
             continue
         totals["duplicate" if grave.reason == "edited" else "erased"] += 1

@@ -9,7 +9,7 @@ from sidestream.services.erasure import forgetting
 from sidestream.services.errors import Gone
 from sidestream.services.store import StoreSink, tables
 from sidestream.streams.events import Deletion
-from sidestream.streams.messages import Batch, Visibility
+from sidestream.streams.messages import Batch, Removal, Visibility
 from tests.fakes import NOON, ingest, post, rows, snapshot, stored_post
 
 LATER = NOON + timedelta(days=31)
@@ -49,6 +49,15 @@ def test_forgetting_one_of_them_leaves_the_other(store):
     ingest(store, post(1, "Zoloft nausea", source="forum", author="cy"))
     with pytest.raises(UserError, match="2 posts have the id"):
         forgetting.find_post(store, "1", "forum")
+
+
+def test_an_order_that_may_name_a_post_or_an_account_erases_either(store):
+    ingest(store, post(1), post(2, author="bo"))
+    order = Removal(
+        key=store.keys.platform_post("bluesky", "bo"), or_author=store.keys.author("bluesky", "bo")
+    )
+    assert StoreSink(store, "test").write(Batch(removals=[order])) == {"erased": 1}
+    assert rows(store, tables.posts, "post_id") == [("1",)]
 
 
 def test_a_second_replay_that_trusts_the_drug_field_upgrades_the_posts(store):

@@ -250,7 +250,8 @@ def _convert(
 
 
 def _write(connection: sa.Connection, tables: Any, changes: dict[str, list[dict[str, Any]]]) -> None:
-    posts, findings, drugs, key = tables["posts"], tables["findings"], tables["post_drugs"], sa.bindparam("k")
+    posts, findings, drugs = tables["posts"], tables["findings"], tables["post_drugs"]
+    key: sa.BindParameter[str] = sa.bindparam("k")
     statements = {
         "posts": posts.update().where(posts.c.key == key),
         "findings": findings.update().where(findings.c.post_key == key),
