@@ -1,20 +1,25 @@
 """`sidestream vocab`"""
 
-import tempfile
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...config import UserError
-from ._archives import BadRecordLog
 from ._group import Group
 from .app import Db, Json, Models, app
 from .output import print_json, print_table, printable, warn
+from .vocab_labels import Drug, Product, Region, import_labels, read
+from .vocab_meddra import groups, import_meddra, map_concept, remove_meddra, unmapped
+
+if TYPE_CHECKING:
+    from ...config import Settings
+    from ..store import Store
 
 vocab = typer.Typer(
-    cls=Group, help="Import label side effects, and add synonyms and concepts.", no_args_is_help=True
+    cls=Group, help="Import MedDRA and product labels, and add synonyms and concepts.", no_args_is_help=True
 )
 app.add_typer(vocab, name="vocab")
 
@@ -23,61 +28,57 @@ _NEXT = "It applies from the next start; `sidestream reprocess` applies it to st
 
 
 @vocab.command("import")
-def import_labels(
+def import_any(
     path: Annotated[
         Path | None,
-        typer.Argument(metavar="[FOLDER|CSV]", help="SIDER's files, or your own CSV. None downloads SIDER."),
+        typer.Argument(
+            metavar="[PATH]",
+            help="A MedDRA release, label documents, your own CSV or SIDER's files. None downloads SIDER.",
+        ),
     ] = None,
     source: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What to call it. By default the file's name.")
+        str | None, typer.Option(metavar="NAME", help="What to call labels. By default the file's name.")
     ] = None,
     dated: Annotated[
         datetime | None,
-        typer.Option("--date", formats=["%Y-%m-%d"], help="When its labels were current. By default today."),
+        typer.Option("--date", formats=["%Y-%m-%d"], help="When the labels were current, if they do not say."),
     ] = None,
+    product: Product = None,
+    drug: Drug = None,
+    region: Region = None,
     db: Db = None,
     models: Models = None,
     json: Json = False,
 ) -> None:
-    """Import which reactions are on each drug's label. It replaces an earlier import of the same name."""
+    """Import a MedDRA release, or which reactions are on each product's label.
+
+    A release replaces the one before. Labels replace an earlier import of the same name.
+    """
     from ...config import load_settings
-    from ...config.watchlist import load_watchlist
-    from ...models.drugs import DrugFinder
-    from ...models.normaliser import Concepts
-    from ..store import open_store
-    from ..vocabulary.labels.files import SIDER, SIDER_DATE, LabelReader, download_sider
-    from ..vocabulary.labels.status import replace_labels
+    from ..vocabulary.meddra.files import is_release
 
     settings = load_settings(db=db, models=models)
-    source = source and _checked(source)
-    reader = LabelReader(
-        DrugFinder(load_watchlist(settings.watchlist), settings.models), Concepts.load(settings)
+    if path and is_release(path):
+        if source or dated or product or drug or region:
+            warn("--source, --date, --product, --drug and --region describe labels; a release has no use for them.")
+        import_meddra(settings, path, json=json)
+        return
+    import_labels(
+        settings,
+        path,
+        source=source and _checked(source),
+        dated=dated.date() if dated else None,
+        product=product,
+        drug=drug,
+        region=region,
+        json=json,
     )
-    name, day = SIDER, SIDER_DATE
-    if path is None:
-        warn(f"Downloading {SIDER} (Kuhn et al. 2016; CC BY-NC-SA 4.0, so not for commercial use).")
-        with tempfile.TemporaryDirectory() as folder:
-            download_sider(settings.sider_url, Path(folder))
-            data = reader.sider(Path(folder))
-    elif path.is_dir():
-        data = reader.sider(path)
-    else:
-        data, name, day = reader.table(path), path.name, datetime.now(UTC).date()
-    name, day = source or name, dated.date() if dated else day
-    with open_store(settings) as store, store.write() as connection:
-        replace_labels(connection, name, day, data.pairs)
 
-    bad_rows = BadRecordLog()
-    for problem in data.skipped:
-        bad_rows.add(*problem)
-    bad_rows.close(" left out, so those reactions will read as unlabelled")
-    if unknown := sorted(data.unknown_drugs):
-        warn(f"Not in the drug dictionary, and kept as written ({len(unknown):,}): {', '.join(unknown[:5])}")
-    drugs, pairs = len({drug for drug, _ in data.pairs}), len(data.pairs)
-    if json:
-        print_json({"name": name, "dated": day, "drugs": drugs, "pairs": pairs, "skipped": bad_rows.count})
-    else:
-        print_table("Imported", ["source", "dated", "drugs", "pairs"], [(name, day, drugs, pairs)])
+
+vocab.command()(read)
+vocab.command()(unmapped)
+vocab.command("map")(map_concept)
+vocab.command()(groups)
 
 
 @vocab.command()
@@ -95,10 +96,12 @@ def add(
     from ...models.bundle import model_folder
     from ...models.normaliser import Concepts
     from ..vocabulary.labels.status import GROUP_PREFIX
+    from ..vocabulary.meddra.terms import MEDDRA_PREFIX
 
     settings = load_settings(models=models)
-    if concept_id.startswith(GROUP_PREFIX):
-        raise UserError(f"an id cannot start with {GROUP_PREFIX!r}, which marks groups of concepts")
+    for prefix in (GROUP_PREFIX, MEDDRA_PREFIX, "situation:"):
+        if concept_id.startswith(prefix):
+            raise UserError(f"an id cannot start with {prefix!r}, which sidestream's own ids do")
     entry = Entry(_checked(phrase), _checked(concept), concept_id and _checked(concept_id))
     entries = [old for old in load_vocabulary(settings.vocabulary) if not _same(old.phrase, entry.phrase)]
     concepts = Concepts(model_folder("normaliser", settings.models), [*entries, entry])
@@ -111,17 +114,23 @@ def add(
 
 @vocab.command()
 def remove(
-    name: Annotated[str, typer.Argument(metavar="PHRASE|CONCEPT|SOURCE", help="What you added or imported.")],
+    name: Annotated[
+        str, typer.Argument(metavar="PHRASE|CONCEPT|SOURCE|VERSION", help="What you added or imported.")
+    ],
     labels: Annotated[bool, typer.Option("--labels", help="Remove an imported source of labels.")] = False,
+    meddra: Annotated[bool, typer.Option("--meddra", help="Remove the imported MedDRA release.")] = False,
     db: Db = None,
 ) -> None:
-    """Remove a phrase, all the phrases of a concept, or an imported source."""
+    """Remove a phrase, all the phrases of a concept, an imported source of labels, or MedDRA."""
     from ...config import load_settings
     from ...config.vocabulary import load_vocabulary, save_vocabulary
     from ..store import open_store
     from ..vocabulary.labels.status import remove_labels
 
     settings = load_settings(db=db)
+    if meddra:
+        remove_meddra(settings, name)
+        return
     if labels:
         with open_store(settings, create=False) as store, store.write() as connection:
             if not remove_labels(connection, name):
@@ -149,54 +158,86 @@ def search(
         list[str], typer.Argument(metavar="WORDS...", help="Part of a concept's name, or its id.")
     ],
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most results.")] = 10,
+    db: Db = None,
     models: Models = None,
     json: Json = False,
 ) -> None:
-    """Find concepts by name or, failing that, by meaning."""
+    """Find concepts, and your MedDRA's terms, by name or, failing that, by meaning."""
     from ...config import load_settings
-    from ...models.normaliser import Concepts, Normaliser
+    from ...models.normaliser import Concepts
+    from ..vocabulary import Codings, Names, Term, read_codings
+    from ..vocabulary.meddra.terms import search_llts
 
-    settings = load_settings(models=models)
+    settings = load_settings(db=db, models=models)
     concepts, wanted = Concepts.load(settings), _checked(" ".join(words))
-    found = list(dict.fromkeys(filter(None, [concepts.find(wanted), *concepts.search(wanted, limit)])))
-    if not found and (best := Normaliser(settings).normalise([wanted])[0].best):
-        found = [best.concept_id]
-    names = concepts.names
+    found = dict.fromkeys(filter(None, [concepts.find(wanted), *concepts.search(wanted, limit)]))
+    terms = [Term(key, concepts.names[key]) for key in found]
+    with _database(settings, db) as store:
+        if store:
+            with store.read() as connection:
+                typed = [wanted, *(llt.name for llt in search_llts(connection, wanted, limit))]
+            exact, *holding = map(Names(store).find_term, typed)
+            terms = list(dict.fromkeys(filter(None, [exact, *terms, *holding])))
+        terms = terms[:limit] or [Term(key, concepts.names[key]) for key in _by_meaning(settings, wanted)]
+        codings = Codings()
+        if store:
+            with store.read() as connection:
+                codings = read_codings(connection, (t.concept_id for t in terms), (t.llt_code for t in terms))
     rows = [
-        (key, names[key], names[twin] if (twin := concepts.answered(key)) != key else None)
-        for key in found[:limit]
+        {
+            "concept_id": key,
+            "concept": name,
+            "counted_as": concepts.names[twin] if (twin := concepts.answered(key)) != key else None,
+            **codings.of(key, llt_code)._asdict(),
+        }
+        for key, name, llt_code in terms
     ]
     if json:
         for row in rows:
-            print_json(dict(zip(("concept_id", "concept", "counted_as"), row, strict=True)))
+            print_json(row)
     elif rows:
-        print_table(None, ["id", "concept", "counted as"], rows)
+        shown = {"concept_id": "id", "concept": "concept", "counted_as": "counted as"}
+        shown |= {"llt": "LLT", "pt": "PT"} if codings.version else {}
+        shown |= {"organ_class": "organ class"}
+        print_table(None, list(shown.values()), [[row[name] for name in shown] for row in rows])
     else:
         warn(f"No concept is like {wanted!r}; `sidestream normalise` shows the nearest.")
 
 
 @vocab.command()
 def status(db: Db = None, models: Models = None, json: Json = False) -> None:
-    """Show the imported labels, and the phrases that you have added."""
+    """Show the imported MedDRA and labels, and the phrases that you have added."""
     from ...config import load_settings
     from ...config.vocabulary import load_vocabulary
     from ...models.normaliser import Concepts
-    from ..store import Store, open_store
+    from ..vocabulary import meddra_version
     from ..vocabulary.labels.status import read_label_sources
+    from ..vocabulary.meddra.mapping import read_mappings
 
     settings = load_settings(db=db, models=models)
     concepts, entries = Concepts.load(settings), load_vocabulary(settings.vocabulary)
-    sources = []
-    if db or (file := Store(settings).file) is None or file.exists():
-        with open_store(settings, create=False) as store, store.read() as connection:
-            sources = read_label_sources(connection)
+    sources, version, mapped = [], None, 0
+    with _database(settings, db) as store:
+        if store:
+            with store.read() as connection:
+                sources, version = read_label_sources(connection), meddra_version(connection)
+                mapped = len(read_mappings(connection).keys() & concepts.names)
     if json:
-        added = [entry._asdict() for entry in entries]
         print_json(
-            {"concepts": len(concepts.names), "version": concepts.version, "added": added, "labels": sources}
+            {
+                "concepts": len(concepts.names),
+                "version": concepts.version,
+                "added": [entry._asdict() for entry in entries],
+                "labels": sources,
+                "meddra": {"version": version, "mapped": mapped} if version else None,
+            }
         )
         return
     print(f"{len(concepts.names):,} concepts, version {concepts.version}.")
+    if version:
+        print(printable(f"MedDRA {version} is imported, and {mapped:,} of them map to its terms."))
+    else:
+        print("No MedDRA is imported, so organ classes come from the bundled, model-labelled table.")
     if entries:
         print_table(f"Added in {settings.vocabulary}", ["phrase", "concept", "own id"], entries)
     if sources:
@@ -204,6 +245,22 @@ def status(db: Db = None, models: Models = None, json: Json = False) -> None:
         print_table("Labels", ["source", "dated", "drugs", "pairs"], rows)
     else:
         print("No labels are imported, so every pair's status is unknown. Run `sidestream vocab import`.")
+
+
+def _database(settings: "Settings", asked: str | None) -> "AbstractContextManager[Store | None]":
+    """The vocabulary can be looked at before there is a database, and looking must not make one."""
+    from ..store import Store, open_store
+
+    if asked or (file := Store(settings).file) is None or file.exists():
+        return open_store(settings, create=False)
+    return nullcontext()
+
+
+def _by_meaning(settings: "Settings", words: str) -> list[str]:
+    from ...models.normaliser import Normaliser
+
+    best = Normaliser(settings).normalise([words])[0].best
+    return [best.concept_id] if best else []
 
 
 def _checked(text: str) -> str:

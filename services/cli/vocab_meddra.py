@@ -29,7 +29,7 @@ def import_meddra(settings: "Settings", path: Path, *, json: bool) -> None:
     with open_store(settings, patient=True) as store:
         with store.write() as connection:
             done = import_release(connection, release, concepts)
-        watch_smqs(store)
+        _watch_smqs(store)
     if json:
         print_json(done)
         return
@@ -45,7 +45,21 @@ def import_meddra(settings: "Settings", path: Path, *, json: bool) -> None:
         print("`sidestream vocab unmapped` lists them all, and `sidestream vocab map` fills them in.")
 
 
-def watch_smqs(store: "Store") -> None:
+def remove_meddra(settings: "Settings", version: str) -> None:
+    from ..store import open_store
+    from ..vocabulary.meddra.importing import remove_release
+    from ..vocabulary.meddra.mapping import require_release
+
+    with open_store(settings, create=False) as store:
+        with store.write() as connection:
+            if (stored := require_release(connection)) != version.strip():
+                raise UserError(f"the imported MedDRA is {stored}, not {version!r}")
+            remove_release(connection)
+        _watch_smqs(store)
+    print(printable(f"Removed MedDRA {stored}. Cases keep their coding."))
+
+
+def _watch_smqs(store: "Store") -> None:
     """An SMQ's concepts have changed, so its counts are made again."""
     from ..signals.job import adopt_rules, load_rules
 
@@ -123,7 +137,7 @@ def map_concept(
                         said.append(f"{concepts.names[key]} is coded as {llt.name} ({llt.code}), under {llt.pt}.")
                 except UserError as error:
                     raise UserError(f"{place}{error}") from None
-        watch_smqs(store)
+        _watch_smqs(store)
     print(printable("\n".join(said)))
 
 

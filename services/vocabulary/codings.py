@@ -1,7 +1,7 @@
 """How a reaction is coded: its organ class always, and its MedDRA terms once a release is imported."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -25,9 +25,9 @@ class Coding(NamedTuple):
 
 @dataclass(frozen=True)
 class Codings:
-    version: str | None
-    _codes: Mapping[str, str]
-    _llts: Mapping[str, Llt]
+    version: str | None = None
+    _codes: Mapping[str, str] = field(default_factory=dict)
+    _llts: Mapping[str, Llt] = field(default_factory=dict)
 
     def of(self, concept_id: str | None, llt_code: str | None = None) -> Coding:
         """`llt_code` is the term that a reviewer chose, which goes before the concept's own."""
@@ -45,7 +45,7 @@ def read_codings(
 ) -> Codings:
     """Read what `Codings.of` needs to code these concepts, and these terms that reviewers chose."""
     if (version := meddra_version(connection)) is None:
-        return Codings(None, {}, {})
+        return Codings()
     wanted = set(filter(None, concept_ids))
     codes = {key: key.removeprefix(MEDDRA_PREFIX) for key in wanted if key.startswith(MEDDRA_PREFIX)}
     mapped = meddra_mappings.c
