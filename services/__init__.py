@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .errors import Conflict
     from .listings.filters import Filter
     from .listings.posts import StoredPost
+    from .reports import Report
     from .review.changes import Assessment, Decision
     from .signals.alerts import Alert
 else:
@@ -20,6 +21,7 @@ else:
             ".cases.casework": ["Casework"],
             ".cases.record": ["Case", "CaseDrug", "CaseReaction", "Patient", "Reporter"],
             ".database": ["Database"],
+            ".reports": ["Report"],
             ".review.changes": ["Assessment", "Decision"],
             ".errors": ["Conflict"],
             ".listings.filters": ["Filter"],
@@ -40,6 +42,7 @@ __all__ = [
     "Decision",
     "Filter",
     "Patient",
+    "Report",
     "Reporter",
     "StoredPost",
 ]

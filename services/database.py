@@ -15,6 +15,7 @@ from .figures import reports
 from .listings import queue
 from .listings.filters import Filter
 from .listings.posts import StoredPost
+from .reports import Report, format_of, make_report, write_report
 from .review import alerts, audit, decisions
 from .review.changes import Assessment, Decision, Undo
 from .signals.alerts import IS_OPEN, Alert, read_alerts
@@ -109,6 +110,33 @@ class Database:
     def summary(self, drug: str, *, since: date | None = None, until: date | None = None) -> Summary:
         """The patient-facing summary."""
         return summarise(self._store, drug, since=since, until=until)
+
+    def report(
+        self,
+        drug: str,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        brand: str | None = None,
+        source: str | None = None,
+        dataset: str | None = None,
+        path: str | Path | None = None,
+    ) -> Report:
+        """The periodic report. With a `path` it is also written, as Word, Excel, HTML or JSON."""
+        detect(self._store)
+        made = make_report(
+            self._store,
+            self._names,
+            drug,
+            since=since,
+            until=until,
+            brand=brand,
+            source=source,
+            dataset=dataset,
+        )
+        if path is not None:
+            write_file(self._store, Path(path), [write_report(made, format_of(Path(path)))])
+        return made
 
     def export(self, path: str | Path, format: Format, where: Filter | None = None) -> None:
         """Write the line listing, or the reviewed posts as `labelled` data.

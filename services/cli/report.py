@@ -39,6 +39,7 @@ def report(
     from ...config import load_settings
     from ..exports.files import write_file
     from ..reports import format_of, make_report, write_report
+    from ..signals.job import detect
     from ..store import open_store
     from ..vocabulary import Names
 
@@ -46,6 +47,7 @@ def report(
     if json and format != "json":
         raise UserError(f"--json and a .{format} file are two formats; give one of them")
     with open_store(load_settings(db=db), create=False) as store:
+        detect(store)
         made = make_report(
             store,
             Names(store),

@@ -41,7 +41,9 @@ def import_any(
     ] = None,
     dated: Annotated[
         datetime | None,
-        typer.Option("--date", formats=["%Y-%m-%d"], help="When the labels were current, if they do not say."),
+        typer.Option(
+            "--date", formats=["%Y-%m-%d"], help="When the labels were current, if they do not say."
+        ),
     ] = None,
     product: Product = None,
     drug: Drug = None,
@@ -60,7 +62,7 @@ def import_any(
     settings = load_settings(db=db, models=models)
     if path and is_release(path):
         if source or dated or product or drug or region:
-            warn("--source, --date, --product, --drug and --region describe labels; a release has no use for them.")
+            warn("--source, --date, --product, --drug and --region are for labels, and were ignored.")
         import_meddra(settings, path, json=json)
         return
     import_labels(

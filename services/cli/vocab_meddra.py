@@ -134,7 +134,9 @@ def map_concept(
                         said.append(f"{concepts.names[key]} is mapped by its name again.")
                     else:
                         llt = choose_term(connection, key, name_or_code)
-                        said.append(f"{concepts.names[key]} is coded as {llt.name} ({llt.code}), under {llt.pt}.")
+                        said.append(
+                            f"{concepts.names[key]} is coded as {llt.name} ({llt.code}), under {llt.pt}."
+                        )
                 except UserError as error:
                     raise UserError(f"{place}{error}") from None
         _watch_smqs(store)

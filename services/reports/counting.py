@@ -12,7 +12,7 @@ from ..listings.filters import Filter
 from ..store.tables import decisions, findings, post_flags
 from ..vocabulary import Coding, read_codings, read_labels
 from ..vocabulary.labels.status import LabelStatus
-from .record import Counts, Posts, Tally
+from .record import Posts, Split, Tally
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -65,9 +65,9 @@ def grouped(rows: Iterable[Found], key: Callable[[Found], Key]) -> dict[Key, lis
     return groups
 
 
-def count(rows: list[Found]) -> Counts:
+def count(rows: list[Found]) -> Split:
     serious = len({row.post_key for row in rows if row.serious})
-    return Counts(serious, len({row.post_key for row in rows}) - serious)
+    return Split(serious, len({row.post_key for row in rows}) - serious)
 
 
 def _tally(interval: list[Found], cumulative: list[Found]) -> Tally:

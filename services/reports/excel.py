@@ -70,12 +70,18 @@ class _Book:
         """Beside one table of their numbers, as they have the same steps."""
         series = [item for chart in charts for item in chart.series.items()]
         steps = charts[0].steps
-        rows: list[list[Cell]] = [[step, *(values[n] for _, values in series)] for n, step in enumerate(steps)]
-        sheet = self.add_table(Table(name, dict.fromkeys(["From", *(title for title, _ in series)], 10), rows))
+        rows: list[list[Cell]] = [
+            [step, *(values[n] for _, values in series)] for n, step in enumerate(steps)
+        ]
+        sheet = self.add_table(
+            Table(name, dict.fromkeys(["From", *(title for title, _ in series)], 10), rows)
+        )
         column = 0
         for number, chart in enumerate(charts):
             lines = chart.kind == "lines"
-            drawn = self._workbook.add_chart({"type": "line"} if lines else {"type": "column", "subtype": "stacked"})
+            drawn = self._workbook.add_chart(
+                {"type": "line"} if lines else {"type": "column", "subtype": "stacked"}
+            )
             for colour, _ in zip(COLOURS, chart.series, strict=False):
                 column += 1
                 drawn.add_series(

@@ -15,7 +15,6 @@ from ..cases.listing import CaseFilter, CaseSummary, list_cases
 from ..listings.filters import Filter
 from ..signals.alerts import read_alerts
 from ..signals.coverage import read_gaps
-from ..signals.job import detect
 from ..store import Store
 from ..store.tables import alerts, model_sets, post_drugs, posts, sign_offs
 from ..vocabulary import Names, meddra_version, read_labels
@@ -23,7 +22,7 @@ from ..vocabulary.labels.catalogue import list_labels
 from ..vocabulary.labels.status import LabelStatus
 from ..vocabulary.organ_classes import class_order
 from .counting import Found, Period, grouped
-from .record import AlertLine, LabelUsed, Method, Posts, Reaction, Report, SignOff, Source
+from .record import AlertLine, LabelUsed, Method, Posts, Report, SignOffLine, SourceLine, TermLine
 from .trends import make_trend
 
 
@@ -38,12 +37,14 @@ def make_report(
     source: str | None = None,
     dataset: str | None = None,
 ) -> Report:
-    """The arguments mean what they do in `Filter`. Raises UserError for an unknown drug or brand."""
+    """The arguments mean what they do in `Filter`. Raises UserError for an unknown drug or brand.
+
+    The alerts are those of the detection job's last run.
+    """
     where = Filter(drug=drug, since=since, until=until, brand=brand, source=source, dataset=dataset)
     if not where.drug:
         raise UserError("a report needs a drug")
     where = where.resolved(names)
-    detect(store)
     with store.read() as connection:
         period, volumes = Period(connection, where), _Volumes(connection, where)
         order = class_order(connection)
@@ -95,7 +96,7 @@ class _Volumes:
             self.by_day.update(dated)
             if so_far:
                 self.sources.append(
-                    Source(
+                    SourceLine(
                         source=source or None,
                         dataset=dataset or None,
                         screened=Posts(sum(inside.values()), so_far),
@@ -120,7 +121,7 @@ def _about(where: Filter) -> list[ColumnElement[bool]]:
     return [column == value for column, value in wanted if value]
 
 
-def _reactions(connection: Connection, where: Filter, period: Period, order: list[str]) -> list[Reaction]:
+def _reactions(connection: Connection, where: Filter, period: Period, order: list[str]) -> list[TermLine]:
     """By organ class, and then the commonest first."""
 
     def term(row: Found) -> tuple[str | None, str | None]:
@@ -135,7 +136,7 @@ def _reactions(connection: Connection, where: Filter, period: Period, order: lis
             label = labels[where.drug, row.concept_id, where.brand].status
             lacking = {r.brand for r in recent.get(key, ()) if r.brand and r.label == "unlabelled" != label}
             reactions.append(
-                Reaction(
+                TermLine(
                     **asdict(tallies[key]),
                     concept_id=row.concept_id,
                     concept=row.concept or row.concept_id,
@@ -147,7 +148,8 @@ def _reactions(connection: Connection, where: Filter, period: Period, order: lis
                 )
             )
     return sorted(
-        reactions, key=lambda r: (order.index(r.organ_class), -r.interval.total, -r.cumulative.total, r.concept)
+        reactions,
+        key=lambda r: (order.index(r.organ_class), -r.interval.total, -r.cumulative.total, r.concept),
     )
 
 
@@ -166,7 +168,9 @@ def _alerts(connection: Connection, where: Filter, period: Period) -> list[Alert
     serious = {row.concept_id for row in period.interval if row.serious} | {None}
     lines = []
     for alert in reversed(read_alerts(connection, alerts.c.drug == where.drug)):
-        first, last, reviewed_on = (at and at.date() for at in (alert.started_at, alert.last_at, alert.reviewed_at))
+        first, last, reviewed_on = (
+            at and at.date() for at in (alert.started_at, alert.last_at, alert.reviewed_at)
+        )
         withdrawn = alert.state == "withdrawn"
         if (
             where.dataset in (None, alert.dataset)
@@ -200,16 +204,18 @@ def _gaps(connection: Connection, where: Filter) -> list[Gap]:
     return [gap for gap in found if where.source in (None, gap.source)]
 
 
-def _sign_offs(connection: Connection, where: Filter) -> list[SignOff]:
+def _sign_offs(connection: Connection, where: Filter) -> list[SignOffLine]:
     signed = sign_offs.c
     query = select(*signed["since", "until", "reviewer", "signed_at"]).order_by(signed.since, signed.id)
     overlapping = signed.until >= (where.since or date.min), signed.since <= (where.until or date.max)
-    return [SignOff(*row) for row in connection.execute(query.where(*overlapping))]
+    return [SignOffLine(*row) for row in connection.execute(query.where(*overlapping))]
 
 
 def _method(connection: Connection, where: Filter) -> Method:
     day = post_drugs.c.day
-    dated = [day.between(where.since or date.min, where.until or date.max)] if where.since or where.until else []
+    dated = (
+        [day.between(where.since or date.min, where.until or date.max)] if where.since or where.until else []
+    )
     used = select(posts.c.model_set).join(post_drugs, post_drugs.c.post_key == posts.c.key)
     query = select(model_sets.c.versions).where(model_sets.c.id.in_(used.where(*_about(where), *dated)))
     models: dict[str, dict[str, None]] = defaultdict(dict)

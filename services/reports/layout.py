@@ -3,7 +3,7 @@
 from ..store.erasure import DEMO
 from .blocks import Block, Cell, Chart, Layout, Table
 from .method import method_section
-from .record import AlertLine, Posts, Reaction, Report, Tally
+from .record import AlertLine, Posts, Report, Tally, TermLine
 
 _LABELS = {
     "labelled": "On the label",
@@ -65,9 +65,23 @@ def _summary(report: Report) -> list[Block]:
 
 
 def _sources(report: Report) -> list[Block]:
-    columns = {"Source": 18, "Archive": 22, "First post": 14, "Last post": 14, "Interval": 12, "Cumulative": 12}
+    columns = {
+        "Source": 18,
+        "Archive": 22,
+        "First post": 14,
+        "Last post": 14,
+        "Interval": 12,
+        "Cumulative": 12,
+    }
     rows: list[list[Cell]] = [
-        [s.source or "Not stated", s.dataset, s.first_day, s.last_day, s.screened.interval, s.screened.cumulative]
+        [
+            s.source or "Not stated",
+            s.dataset,
+            s.first_day,
+            s.last_day,
+            s.screened.interval,
+            s.screened.cumulative,
+        ]
         for s in report.sources
     ]
     blocks: list[Block] = [Table("Sources", columns, rows) if rows else "No post about this drug is stored."]
@@ -84,7 +98,9 @@ def _sources(report: Report) -> list[Block]:
     else:
         blocks.append("No gap in live collection was recorded. What an archive lacks cannot be known.")
     if report.sign_offs:
-        signed: list[list[Cell]] = [[s.since, s.until, s.reviewer, s.signed_at.date()] for s in report.sign_offs]
+        signed: list[list[Cell]] = [
+            [s.since, s.until, s.reviewer, s.signed_at.date()] for s in report.sign_offs
+        ]
         blocks.append(Table("Sign-offs", {"Screening from": 20, "To": 20, "Signed by": 40, "On": 20}, signed))
     return blocks
 
@@ -137,7 +153,7 @@ def _flags(report: Report) -> list[Block]:
 
     criteria = {"serious": report.serious, **report.criteria, "possibly_serious": report.possibly_serious}
     return [
-        "These count posts with or without a named reaction. Possibly serious posts are not counted as serious.",
+        "These count posts with or without a named reaction. Possibly serious is apart from serious.",
         table("Seriousness", "Seriousness", criteria, {0}),
         table("Situations", "Special situation", report.situations, set()),
     ]
@@ -149,10 +165,19 @@ def _cases(report: Report) -> list[Block]:
         f"Cases with day 0 in the interval: {counts.interval:,}. Cumulatively: {counts.cumulative:,}."
         " Merged and nullified cases are not counted."
     )
-    said += " Cases are those of the drug, under any brand and from any source." * bool(report.brand or report.source)
+    said += " Cases are those of the drug, under any brand and from any source." * bool(
+        report.brand or report.source
+    )
     columns = {"Case": 18, "Day 0": 12, "Due": 12, "State": 12, "Serious": 9, "Reactions": 37}
     rows: list[list[Cell]] = [
-        [c.id, c.day_zero, c.due, c.state + ", overdue" * c.overdue, "yes" if c.serious else "no", "; ".join(c.reactions)]
+        [
+            c.id,
+            c.day_zero,
+            c.due,
+            c.state + ", overdue" * c.overdue,
+            "yes" if c.serious else "no",
+            "; ".join(c.reactions),
+        ]
         for c in report.cases
     ]
     return [said, Table("Cases", columns, rows)] if rows else [said]
@@ -177,16 +202,23 @@ def _alerts(report: Report) -> list[Block]:
 
 def _cells(tally: Tally) -> list[Cell]:
     now, ever, reviewed = tally.interval, tally.cumulative, tally.reviewed
-    return [now.serious, now.non_serious, reviewed.interval, ever.serious, ever.non_serious, reviewed.cumulative]
+    return [
+        now.serious,
+        now.non_serious,
+        reviewed.interval,
+        ever.serious,
+        ever.non_serious,
+        reviewed.cumulative,
+    ]
 
 
-def _term(reaction: Reaction, meddra: str | None) -> str:
+def _term(reaction: TermLine, meddra: str | None) -> str:
     if reaction.pt is None:
         return reaction.concept + " *" * bool(meddra)
     return reaction.pt if reaction.pt == reaction.concept else f"{reaction.pt} (listed as {reaction.concept})"
 
 
-def _label(reaction: Reaction) -> str:
+def _label(reaction: TermLine) -> str:
     lacking = ", ".join(reaction.unlabelled_for)
     return _LABELS[reaction.label] + f"; not on that of {lacking}" * bool(lacking)
 

@@ -14,5 +14,7 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters["text"] = text
-templates.tests.update(table=lambda block: isinstance(block, Table), chart=lambda block: isinstance(block, Chart))
+templates.tests.update(
+    table=lambda block: isinstance(block, Table), chart=lambda block: isinstance(block, Chart)
+)
 templates.globals["colours"] = COLOURS

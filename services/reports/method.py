@@ -29,7 +29,9 @@ def method_section(report: Report) -> list[Block]:
         ["MedDRA", method.meddra or "not imported"],
         *([f"Model or list: {name}", ", ".join(digests)] for name, digests in method.models.items()),
     ]
-    labels: list[list[Cell]] = [[used.product, used.region, used.dated, used.source] for used in method.labels]
+    labels: list[list[Cell]] = [
+        [used.product, used.region, used.dated, used.source] for used in method.labels
+    ]
     return [
         *_METHOD,
         _LIMITS,

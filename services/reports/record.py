@@ -12,7 +12,7 @@ from ..vocabulary.labels.status import LabelStatus
 Step = Literal["day", "week", "month", "year"]
 
 
-class Counts(Struct):
+class Split(Struct):
     """A post that has both a serious and another reaction among those counted is serious."""
 
     serious: int
@@ -29,14 +29,14 @@ class Posts(Struct):
 
 
 class Tally(Struct, kw_only=True):
-    interval: Counts
-    cumulative: Counts
+    interval: Split
+    cumulative: Split
     """All dated posts up to the interval's end."""
     reviewed: Posts
     """Those in which a reviewer has confirmed such a reaction."""
 
 
-class Reaction(Tally, kw_only=True):
+class TermLine(Tally, kw_only=True):
     """A concept has a second line only where reviewers have coded it under another preferred term."""
 
     concept_id: str
@@ -49,7 +49,7 @@ class Reaction(Tally, kw_only=True):
     """Brands that the interval's posts blame, and whose own label lacks what another product's lists."""
 
 
-class Source(Struct, kw_only=True):
+class SourceLine(Struct, kw_only=True):
     source: str | None
     dataset: str | None
     screened: Posts
@@ -74,14 +74,14 @@ class AlertLine(Struct, kw_only=True):
     reason: str | None
 
 
-class SignOff(Struct):
+class SignOffLine(Struct):
     since: date
     until: date
     reviewer: str
     signed_at: datetime
 
 
-class Trend(Struct, kw_only=True):
+class Steps(Struct, kw_only=True):
     """Posts in each step of the interval. The first and last step may be partial."""
 
     step: Step
@@ -120,14 +120,14 @@ class Report(Struct, kw_only=True):
     """The interval's stored posts that name the drug or review it, with or without a reaction."""
     undated: int
     """Posts about the drug that no period can hold. Only a report with no period counts them."""
-    sources: list[Source]
+    sources: list[SourceLine]
     gaps: list[Gap]
-    sign_offs: list[SignOff]
+    sign_offs: list[SignOffLine]
     total: Tally
     """Posts with any reaction."""
     by_label: dict[LabelStatus, Tally]
     organ_classes: dict[str, Tally]
-    reactions: list[Reaction]
+    reactions: list[TermLine]
     uncoded: Tally
     """Posts with a reaction that has no concept. They are in `total`, and not in `reactions`."""
     serious: Posts
@@ -140,5 +140,5 @@ class Report(Struct, kw_only=True):
     case_counts: Posts
     """Of cases, without those that were merged or nullified."""
     alerts: list[AlertLine]
-    trend: Trend
+    trend: Steps
     method: Method

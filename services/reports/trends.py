@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cache
 
 from .counting import Found, count, grouped
-from .record import Step, Trend
+from .record import Step, Steps
 
 COMMONEST = 4
 
@@ -15,10 +15,10 @@ _LONGEST: dict[Step, int] = {"day": 45, "week": 400, "month": 6 * 366}  # days; 
 
 def make_trend(
     rows: list[Found], screened: Mapping[date, int], since: date | None, until: date | None
-) -> Trend:
+) -> Steps:
     days = [*screened, *(row.day for row in rows if row.day)]
     if not days:
-        return Trend(step="day", starts=[], screened=[], serious=[], non_serious=[], reactions={})
+        return Steps(step="day", starts=[], screened=[], serious=[], non_serious=[], reactions={})
     first, last = since or min(days), until or max(days)
     if (last - first).days > _LONGEST["month"]:  # a period that stands for "always" would be mostly empty
         first, last = min(days), max(days)
@@ -40,7 +40,7 @@ def make_trend(
     totals = [count(found) for found in by_step(rows)]
     terms = grouped(rows, lambda row: row.coding.pt or row.concept or "")
     commonest = sorted(filter(None, terms), key=lambda term: (-count(terms[term]).total, term))[:COMMONEST]
-    return Trend(
+    return Steps(
         step=step,
         starts=starts,
         screened=[volumes[day] for day in starts],

@@ -48,7 +48,9 @@ class Files:
             with self._files[name].open("rb") as file:
                 raw = file.read(MOST_BYTES + 1)
         except RuntimeError:  # as a subscriber's download is
-            raise UserError(f"{self.where} is encrypted or oddly packed; unzip it, and give the folder") from None
+            raise UserError(
+                f"{self.where} is encrypted or oddly packed; unzip it, and give the folder"
+            ) from None
         except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise self.broken(f"{name} cannot be read ({error})") from None
         if len(raw) > MOST_BYTES:

@@ -1,7 +1,6 @@
 """Which lowest-level term each concept is coded as: the one with its name, or the one that the team chose."""
 
 from msgspec import Struct
-
 from sqlalchemy import Connection, delete, select
 
 from ....config import UserError
@@ -21,12 +20,14 @@ class Unmapped(Struct):
 def read_mappings(connection: Connection) -> dict[str, str]:
     """Each concept's code, if the release has that term."""
     mapped = meddra_mappings.c
-    query = select(mapped.concept_id, mapped.llt_code).join(meddra_llts, meddra_llts.c.code == mapped.llt_code)
+    query = select(mapped.concept_id, mapped.llt_code).join(
+        meddra_llts, meddra_llts.c.code == mapped.llt_code
+    )
     return dict(connection.execute(query).tuples().all())
 
 
 def map_concepts(connection: Connection, concepts: Concepts) -> None:
-    """A preferred term that has been demoted is still a lowest-level term, so its name leads to the new one."""
+    """A demoted preferred term is still a lowest-level term, so its name leads to the new one."""
     stored = connection.execute(select(meddra_mappings)).all()
     still_there = read_llts(connection, (row.llt_code for row in stored))
     # A term keeps its code when it is respelled or translated.
@@ -48,7 +49,9 @@ def read_unmapped(connection: Connection, concepts: Concepts) -> list[Unmapped]:
     """The most often reported first."""
     ids = concepts.names.keys() - read_mappings(connection).keys()
     found = findings.c
-    reported = select(found.concept_id, counts.posts(findings)).where(found.counted).group_by(found.concept_id)
+    reported = (
+        select(found.concept_id, counts.posts(findings)).where(found.counted).group_by(found.concept_id)
+    )
     posts = {
         concept: number
         for chunk in chunks(ids)

@@ -1,5 +1,5 @@
 """The JSON API. The pages make their changes through it too."""
 
-from . import alerts, counts, models, posts
+from . import alerts, counts, models, posts, reports
 
-ROUTERS = [counts.routes, alerts.routes, posts.routes, models.routes]
+ROUTERS = [counts.routes, alerts.routes, posts.routes, models.routes, reports.routes]

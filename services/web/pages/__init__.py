@@ -1,5 +1,6 @@
 """The pages, rendered on the server."""
 
-from . import alerts, counts, posts, sessions, tools
+from . import alerts, counts, posts, reports, sessions, tools
 
-ROUTERS = [counts.routes, alerts.routes, posts.routes, tools.routes, sessions.routes]
+# A drug's name may hold a slash, so its report's route comes before its page's.
+ROUTERS = [reports.routes, counts.routes, alerts.routes, posts.routes, tools.routes, sessions.routes]
