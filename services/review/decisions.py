@@ -7,16 +7,15 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, delete, insert, select, update
 
 from ...config import UserError
-from ...models.records import CRITERIA, TAGS, Document
+from ...models.records import CRITERIA, TAGS
 from ..listings.posts import Mention, StoredPost, read_post
 from ..store import Store
 from ..store.days import mark_changed
 from ..store.documents import load_documents, refresh_rows
 from ..store.engines import upsert
-from ..store.overlay import likely_drugs
 from ..store.tables import assessments, case_details, decisions, muted_authors, posts
 from ..vocabulary.names import Names
-from . import audit
+from . import audit, spans
 from .changes import Assessment, CaseDetails, Decision, Muting, Undo
 from .history import changing, remember, step_back
 
@@ -32,15 +31,14 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
         raise UserError("a rejection needs a reason, and a confirmation takes none")
     term = names.term(decision.concept) if decision.concept else None
     with changing(store, key, decision) as (connection, post):
-        old = _target(post, decision, term.concept_id if term else None)
+        old = spans.target(post, decision, term.concept_id if term else None)
         (read,) = load_documents(connection, [key])
-        drugs = _suspects(names, decision, post, read, old)
-        if old and _only_names_drugs(decision) and drugs == old.drugs and not old.counted:
-            return post  # naming the same drugs again says nothing of whether it is a report
+        drugs = spans.suspects(names, decision, post, read, old)
+        if old and spans.says_nothing(decision, old, drugs):
+            return post
+        decided = decisions.c
         overlapping = (
-            (decisions.c.post_key == key)
-            & (decisions.c.start < decision.end)
-            & (decisions.c.end > decision.start)
+            (decided.post_key == key) & (decided.start < decision.end) & (decided.end > decision.start)
         )
         if term:
             concept_id: str | None = term.concept_id
@@ -48,11 +46,10 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
             llt_code = term.llt_code
         elif old:
             concept_id, concept = old.concept_id, old.concept
-            llt_code = connection.scalar(
-                select(decisions.c.llt_code).where(overlapping, ~decisions.c.reopened)
-            )
+            llt_code = connection.scalar(select(decided.llt_code).where(overlapping, ~decided.reopened))
         else:
             raise UserError("a new reaction needs a concept")
+        serious = decision.serious
         row = {
             "post_key": key,
             "start": decision.start,
@@ -61,7 +58,7 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
             "concept_id": concept_id,
             "concept": concept,
             "llt_code": llt_code,
-            "serious": _is_serious(names, decision, concept_id, old, read),
+            "serious": spans.is_serious(names, concept_id, post, read, old) if serious is None else serious,
             "drugs": drugs,
             "reason": decision.reason,
             "reviewer": reviewer,
@@ -191,72 +188,6 @@ def _finish(
     )
     mark_changed(connection, days)
     return new
-
-
-def _target(post: StoredPost, decision: Decision, concept_id: str | None) -> Mention | None:
-    """The reaction that a decision is about, or None for a new one."""
-    start, end = decision.start, decision.end
-    touched = [mention for mention in post.reactions if mention.start < end and start < mention.end]
-    for mention in touched:
-        if (mention.start, mention.end) == (start, end):
-            return mention
-    if decision.verdict == "rejected":
-        raise UserError(f"the post has no reaction from {start} to {end} to reject")
-    if post.text is None:
-        raise UserError("this post's text is not kept, so no reaction can be added to it")
-    if end > len(post.text) or not post.text[start:end].strip():
-        raise UserError(f"the post has no words from {start} to {end}; it has {len(post.text)} characters")
-    if len(touched) > 1:
-        raise UserError("those words cover several reactions; choose fewer, or decide on each")
-    old = touched[0] if touched else None
-    if (
-        old
-        and old.reviewer
-        and not (old.reason or decision.replace)
-        and concept_id not in (None, old.concept_id)
-    ):
-        raise UserError(
-            f"those words overlap “{old.text}”, which is confirmed as {old.concept or 'a reaction'};"
-            " choose other words, or recode that one"
-        )
-    return old
-
-
-def _only_names_drugs(decision: Decision) -> bool:
-    others = decision.concept, decision.serious
-    return (
-        decision.drugs is not None and others == (None, None) and "verdict" not in decision.model_fields_set
-    )
-
-
-def _suspects(
-    names: Names, decision: Decision, post: StoredPost, read: Document, old: Mention | None
-) -> list[str]:
-    in_post = {read.assumed_drug, *(drug.name for drug in read.drugs)}
-    if decision.drugs is not None:
-        seen = in_post.union(old.drugs if old else ())
-        return sorted(
-            {name if name in seen else names.known_generic(name) for name in decision.drugs if name}
-        )
-    if old:
-        return old.drugs
-    suspects = [drug for drug in post.suspects if drug in in_post] or post.suspects
-    likely = likely_drugs(read)
-    return suspects or (likely if len(likely) == 1 else [])  # among several, the reviewer must choose
-
-
-def _is_serious(
-    names: Names, decision: Decision, concept_id: str | None, old: Mention | None, read: Document
-) -> bool:
-    if decision.serious is not None:
-        return decision.serious
-    if old and old.concept_id == concept_id and old.status == "reported":
-        return old.serious
-    if concept_id in names.serious or not (old and old.serious):
-        return concept_id in names.serious
-    # What was serious for another reason than its concept, such as a stay in hospital, still is.
-    found = [r for r in read.reactions if r.serious and r.start < old.end and old.start < r.end]
-    return any(reason not in names.serious for reason in (old.concept_id, *(r.concept_id for r in found)))
 
 
 def _action(decision: Decision, old: Mention | None, new: Mention) -> str:

@@ -138,6 +138,7 @@ def test_the_criteria_follow_their_reaction(store, desk):
     assert flags(store) == {("serious", "semaglutide"), ("hospitalisation", "semaglutide")}
     assert desk.decide("headache", verdict="rejected", reason="not_personal").seriousness == []
     assert flags(store) == set()
+    assert desk.decide("put me", concept="Fall").seriousness == ["hospitalisation"]
 
 
 def test_only_ones_own_last_change_is_undone(store, desk):
