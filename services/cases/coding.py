@@ -19,7 +19,8 @@ def code_reactions(connection: Connection, names: Names, cases: Sequence[Case]) 
     unplaced = [reaction for reaction in reactions if reaction.concept and not reaction.concept_id]
     terms = {name: names.find_term(name) for name in {reaction.concept for reaction in unplaced}}
     for reaction in unplaced:
-        if term := terms[reaction.concept]:
+        term = terms[reaction.concept]
+        if term and (term.llt_code or term.concept == reaction.concept):  # a synonym would be another term
             reaction.concept_id, reaction.chosen_llt = term.concept_id, term.llt_code
     codings = read_codings(
         connection, [one.concept_id for one in reactions], [one.chosen_llt for one in reactions]

@@ -14,6 +14,8 @@ from .serve import Host, Port
 
 if TYPE_CHECKING:
     from ...streams.messages import Batch, Totals
+    from ..cases.inbox import Item
+    from ..cases.listing import CaseSummary
     from ..demo.examples import Example
     from ..signals.alerts import Alert
     from ..store import Store
@@ -21,12 +23,15 @@ if TYPE_CHECKING:
 NOTICE = "These posts are synthetic. Nothing here is evidence about any medicine."
 
 _PLANTED = (
-    "Planted in the sample: a pickle-flavoured loratadine that gives people hiccups, and four serious "
-    "reports. Two decoys should raise nothing: a day of news about semaglutide, and one post about "
-    "metformin copied sixty times."
+    "Planted in the sample: a pickle-flavoured loratadine that gives people hiccups, six serious "
+    "reports and six special situations. Two decoys should raise nothing: a day of news about "
+    "semaglutide, and one post about metformin copied sixty times."
 )
+_ITEMS_SHOWN = 8
 _NEXT = """Try next
   sidestream annotate --text "Zoloft made me dizzy"    # read your own words
+  sidestream inbox                                     # what waits for a reviewer
+  sidestream cases export --format cioms --output case.html
   sidestream summary sertraline                        # a summary for patients
   sidestream export --format xlsx --output demo.xlsx   # every report
   sidestream replay YOUR_POSTS.csv                     # replaces the demo
@@ -52,7 +57,7 @@ def demo(
         totals = _replay_sample(store)
         _print_findings(store, totals, time.monotonic() - started, json=json)
     if not json:
-        print(_NEXT + ("The last three need the same --db.\n" if db else ""))
+        print(_NEXT + ("All but the first need the same --db.\n" if db else ""))
     if serve:
         from ..web import server
 
@@ -62,6 +67,7 @@ def demo(
 
 
 def _replay_sample(store: "Store") -> "Totals":
+    from ..demo.case import finish_case
     from ..demo.loading import make_room
     from ..demo.sample import first_day, sample_posts
     from ..running import EmbeddedRun
@@ -80,6 +86,8 @@ def _replay_sample(store: "Store") -> "Totals":
         run = EmbeddedRun(store, "demo", DEMO, hooks=[advance])
         with Monitor(store, live=False):
             run(posts)
+            if not run.stop.is_set():
+                finish_case(store)
     if run.stop.is_set():
         warn("Interrupted. Run the demo again to finish; nothing will be counted twice.")
         raise typer.Exit(130)
@@ -88,6 +96,8 @@ def _replay_sample(store: "Store") -> "Totals":
 
 def _print_findings(store: "Store", totals: "Totals", seconds: float, *, json: bool) -> None:
     from ...streams.messages import OUTCOMES
+    from ..cases.inbox import InboxFilter, count_items, list_items
+    from ..cases.listing import read_summaries
     from ..demo.examples import read_examples
     from ..figures.totals import top_pairs
     from ..signals.alerts import IS_OPEN, read_alerts
@@ -98,9 +108,12 @@ def _print_findings(store: "Store", totals: "Totals", seconds: float, *, json: b
         pairs = list(stream(connection, top_pairs(DEMO).limit(8)))
         examples = read_examples(connection)
         alerts = sorted(read_alerts(connection, IS_OPEN), key=lambda alert: alert.kind != "spike")
+        waiting = count_items(connection, store.settings, most=None)
+        urgent = list_items(connection, store.settings, InboxFilter(), limit=_ITEMS_SHOWN).items
+        cases = read_summaries(connection)
     if json:
         counts = {"read": totals.total()} | {str(outcome): totals[outcome] for outcome in OUTCOMES}
-        found = {"top_pairs": pairs, "examples": examples, "alerts": alerts}
+        found = {"top_pairs": pairs, "examples": examples, "alerts": alerts, "inbox": waiting, "cases": cases}
         print_json({"notice": NOTICE, **counts, "seconds": round(seconds, 2), **found})
         return
     console().print(f"\n{NOTICE}\n", style="bold")
@@ -110,6 +123,7 @@ def _print_findings(store: "Store", totals: "Totals", seconds: float, *, json: b
     _print_examples(examples)
     rows = [(pair["drug"], pair["concept"], pair["people"]) for pair in pairs]
     print_table("Most reported", ["drug", "reaction", "people"], rows)
+    _print_casework(urgent, sum(waiting.values()), cases)
     _print_alerts(alerts)
 
 
@@ -141,6 +155,13 @@ def _print_examples(examples: list["Example"]) -> None:
             else:
                 out.print(f"{reading}: {reaction.status.replace('_', ' ')}, so not counted", style="dim")
         out.print()
+
+
+def _print_casework(urgent: list["Item"], waiting: int, cases: list["CaseSummary"]) -> None:
+    items = [(item.post.post_id, ", ".join(item.post.suspects), item.why[0]) for item in urgent]
+    print_table(f"Inbox: the first of {waiting:,} posts", ["post", "drug", "why"], items)
+    rows = [(c.id, c.state, f"{', '.join(c.reactions)} with {', '.join(c.drugs)}", c.due) for c in cases]
+    print_table("Cases", ["case", "state", "what", "due"], rows)
 
 
 def _print_alerts(alerts: list["Alert"]) -> None:

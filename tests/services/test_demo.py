@@ -134,8 +134,27 @@ def test_the_real_models_find_what_was_planted_and_ignore_the_decoys(served, web
 def test_it_tells_people_what_it_found_and_what_to_try(cli, quick):
     result = cli("demo", "--no-serve")
     assert result.code == 0
-    for words in ("synthetic", "so not counted", "Most reported", "sertraline", "sidestream annotate"):
+    for words in (
+        "synthetic",
+        "so not counted",
+        "Most reported",
+        "sertraline",
+        "sidestream annotate",
+        "Inbox",
+    ):
         assert words in result.out
+
+
+def test_it_has_an_inbox_and_one_finished_case_whatever_the_models_read(cli, quick):
+    cli("demo", "--no-serve")
+    (found,) = cli("demo", "--no-serve", "--json").records
+    assert min(found["inbox"][tier] for tier in ("serious", "situation", "other")) > 0
+    assert [(c["state"], c["valid"], c["serious"], c["drugs"]) for c in found["cases"]] == [
+        ("complete", True, True, ["rivaroxaban"])
+    ]
+    assert cli("cases", "export", "--format", "cioms", "--output", "case.html").code == 0
+    replay_a_real_post(cli)
+    assert cli("cases", "list", "--json").records == []
 
 
 def test_a_second_run_changes_no_post(cli, quick):
