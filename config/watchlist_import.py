@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .errors import UserError
+from .files import guess_separator
 from .watchlist import WatchedDrug
 
 MAX_ROWS = 20_000
@@ -73,10 +74,8 @@ def _rows(text: str, origin: str) -> Iterator[tuple[int, list[str]]]:
         raise _too_long(origin)
     # Excel may name its separator on a line of its own.
     lines = ["\n" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
-    separated = [line for line in lines if re.search("[,;\t]", line)]
-    headers = (line for line in separated if set(_headings(re.split(r'"?[,;\t\n] *"?|"', line))) & set(_NAME))
-    first = next(headers, separated[0] if separated else "")
-    reader = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
+    separator = guess_separator("".join(lines), lambda cells: len(set(_headings(cells)) & set(_NAME)))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for row in reader:
         cells = [_BULLET.sub("", " ".join(cell.split())) for cell in row]
         if any(cells):

@@ -2,7 +2,6 @@
 
 import logging
 import time
-import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from ..config import UserError
 from ..config.watchlist import load_watchlist
 from ..models import Document, Post
 from ..models.drugs import DrugFinder
+from .screening import one_line
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class DrugFilter:
 
     def _name_subject(self, field: str) -> str | None:
         """The generic name for a post's `drug` field, or else its words as one printable line."""
-        written = " ".join("".join(map(_printable, field)).split())
+        written = one_line(field)
         return self.finder.resolve(written) or written.lower() or None
 
     def _read_stamp(self) -> tuple[int, int] | None:
@@ -71,10 +71,3 @@ class DrugFilter:
             self._load()
         except UserError as error:
             log.warning("keeping the previous watchlist: %s", error)
-
-
-def _printable(character: str) -> str:
-    """A control character parts words. An invisible one, such as a mark of direction, does not."""
-    if character.isprintable():
-        return character
-    return "" if unicodedata.category(character) == "Cf" else " "

@@ -7,13 +7,28 @@ from msgspec import Struct
 from ..models import Post
 
 
+class ExportedPost(Post, kw_only=True, tag="exported_post"):
+    """A post from our own export. It has its key, and its author is a pseudonym already."""
+
+    key: str
+
+
 class Deletion(Struct, kw_only=True, tag="deletion"):
-    """A platform's removal of one post (`id`) or of a whole account (`author`)."""
+    """A platform's removal of one post (`id`), of a whole account (`author`), or of whichever exists."""
 
     source: str
     id: str | None = None
     author: str | None = None
     deleted_at: datetime | None = None
+
+
+class AccountState(Struct, kw_only=True, tag="account_state"):
+    """An account has been deactivated or taken down, or is back."""
+
+    source: str
+    author: str
+    active: bool
+    at: datetime
 
 
 class Owner(Struct):
@@ -55,4 +70,4 @@ class Gap(Struct, kw_only=True, tag="gap"):
     reason: str
 
 
-Event = Post | Deletion | BadRecord | Position | Gap
+Event = Post | Deletion | AccountState | BadRecord | Position | Gap

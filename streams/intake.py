@@ -4,12 +4,14 @@ import json
 import re
 from contextlib import suppress
 
+from msgspec.structs import asdict
+
 from ..models import Post
 from .drug_filter import DrugFilter
-from .events import BadRecord, Deletion, Event, Owner
-from .identity import Keys
+from .events import AccountState, BadRecord, Deletion, Event, ExportedPost, Owner
+from .identity import PLATFORMS, Keys
 from .language import reads_foreign
-from .messages import FOREVER, DeadLetter, Message, Outcome, Removal, with_revision
+from .messages import FOREVER, DeadLetter, Message, Outcome, Removal, Visibility, with_revision
 from .screening import MAX_ID_CHARACTERS, in_utc, refusal, repair, repair_text, skip_reason
 
 MAX_RAW_CHARACTERS = 64_000
@@ -30,6 +32,9 @@ class Intake:
             return self._admit(event)
         if isinstance(event, Deletion):
             return self._removal(event)
+        if isinstance(event, AccountState):
+            author = self._keys.author(event.source, repair_text(event.author))
+            return Visibility(author=author, hidden=not event.active, at=in_utc(event.at))
         if isinstance(event, BadRecord):
             return self._dead_letter(event)
         return event
@@ -47,8 +52,15 @@ class Intake:
         if reads_foreign(post):
             return self._drop(post, "skipped")
 
-        document.key = self._keys.post(post)
         document.dataset = self._dataset
+        if isinstance(post, ExportedPost):
+            fields = asdict(post)
+            key = fields.pop("key")
+            document.post = Post(**fields)
+            # Without a source, its key was made from an author's name that is now gone.
+            document.key = key if key and not post.source else self._keys.post(post)
+            return document
+        document.key = self._keys.post(post)
         post.author = self._keys.author(post.source, post.author) if post.author else None
         post.thread = self._keys.thread(post.source, post.thread) if post.thread else None
         if post.withheld:
@@ -58,14 +70,18 @@ class Intake:
     def _drop(self, post: Post, outcome: Outcome) -> Removal | Outcome:
         # An earlier revision may have passed, or may yet arrive. The edit retracts it, and carries no text.
         if post.revised_at and post.source:
-            return Removal(key=self._keys.post(post), reason="edited", revised_at=post.revised_at)
+            edit = Removal(key=self._keys.post(post), reason="edited", revised_at=post.revised_at)
+            if post.author and post.source not in PLATFORMS:  # its id may be another's too
+                edit.author = self._keys.author(post.source, post.author)
+            return edit
         return outcome
 
     def _removal(self, deletion: Deletion) -> Removal | DeadLetter:
         source = repair_text(deletion.source)
         if deletion.id:
             key = self._keys.platform_post(source, repair_text(deletion.id))
-            return Removal(key=key, revised_at=in_utc(deletion.deleted_at or FOREVER))
+            author = deletion.author and self._keys.author(source, repair_text(deletion.author))
+            return Removal(key=key, revised_at=in_utc(deletion.deleted_at or FOREVER), or_author=author)
         if deletion.author:
             return Removal(key=self._keys.author(source, repair_text(deletion.author)), kind="author")
         return self._dead_letter(BadRecord(origin=source, reason="a deletion names no post and no author"))

@@ -1,7 +1,11 @@
 """The checks that a post meets before any model: what is repaired, what is refused and what is skipped."""
 
+import html
 import re
+import unicodedata
 from datetime import UTC, datetime
+from functools import lru_cache
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -12,18 +16,32 @@ from .reposts import is_repost
 
 REPOST = "repost"
 OTHER_LANGUAGE = "other language"
+DEMO = "demo"
+"""The dataset of the bundled sample."""
 
 # These fields are indexed, and PostgreSQL refuses an index entry of over about 2,700 bytes.
 MAX_ID_CHARACTERS = 512
 MAX_NAME_CHARACTERS = 200
 
-_TEXT_FIELDS = ("id", "text", "author", "source", "lang", "drug", "url", "thread")
+_TEXT_FIELDS = ("id", "text", "author", "source", "lang", "url", "thread")
+_text_fields = attrgetter(*_TEXT_FIELDS)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def repair_text(text: str) -> str:
     """Replace each NUL and lone surrogate with one U+FFFD, so that offsets hold."""
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def one_line(name: str) -> str:
+    """A control character parts words. An invisible one, such as a mark of direction, does not.
+
+    >>> one_line("Zo\\u200bloft\\r\\n50\\0mg")
+    'Zoloft 50 mg'
+    """
+    if not name.isprintable():
+        name = "".join(c if c.isprintable() else " " * (unicodedata.category(c) != "Cf") for c in name)
+    return " ".join(name.split())
 
 
 def in_utc(moment: datetime) -> datetime:
@@ -36,16 +54,30 @@ def in_utc(moment: datetime) -> datetime:
 
 def repair(post: Post) -> Post:
     """Return a copy that any database can store, with its times in UTC."""
-    changes: dict[str, object] = {}
-    for name in _TEXT_FIELDS:
-        value = getattr(post, name)
-        if value and ("\0" in value or not value.isascii()):
-            changes[name] = repair_text(value)
-    if post.created_at:
-        changes["created_at"] = in_utc(post.created_at)
+    post = replace(post)
+    # One look at them all, because this is asked of every post and nearly all are sound.
+    if not _is_storable("".join(filter(None, _text_fields(post)))):
+        for name, value in zip(_TEXT_FIELDS, _text_fields(post), strict=True):
+            setattr(post, name, value and repair_text(value))
+    if post.drug:
+        post.drug = _as_name(post.drug)
+    if post.condition:
+        post.condition = _as_name(post.condition[:MAX_NAME_CHARACTERS])
+    if post.created_at and post.created_at.tzinfo is not UTC:
+        post.created_at = in_utc(post.created_at)
     if post.revised_at:
-        changes["revised_at"] = in_utc(post.revised_at)
-    return replace(post, **changes)
+        post.revised_at = in_utc(post.revised_at)
+    return post
+
+
+def _is_storable(text: str) -> bool:
+    return "\0" not in text and (text.isascii() or not _UNSTORABLE.search(text))
+
+
+@lru_cache(maxsize=4096)
+def _as_name(field: str) -> str | None:
+    """Names go into links and messages. Review sites' are scraped with their entities."""
+    return one_line(html.unescape(field) if ";" in field else field) or None
 
 
 def refusal(post: Post) -> str | None:
@@ -59,8 +91,16 @@ def refusal(post: Post) -> str | None:
     return None
 
 
+def dataset_refusal(name: str) -> str | None:
+    if name == DEMO:
+        return f"the dataset {DEMO!r} is the bundled sample's; choose another name"
+    if len(name) > MAX_NAME_CHARACTERS or not name.isprintable():
+        return f"a dataset's name must be at most {MAX_NAME_CHARACTERS} printable characters"
+    return None
+
+
 def skip_reason(post: Post) -> str | None:
     """Why a post is not someone's own report in English, judged by its marks alone."""
     if post.repost or is_repost(post.text):
         return REPOST
-    return OTHER_LANGUAGE if declared_foreign(post.lang) else None
+    return OTHER_LANGUAGE if declared_foreign(post) else None

@@ -45,6 +45,7 @@ def _archive_options(
     date_column: Annotated[str | None, _column("dates")] = None,
     author_column: Annotated[str | None, _column("authors")] = None,
     drug_column: Annotated[str | None, _column("the drug that each post is about")] = None,
+    condition_column: Annotated[str | None, _column("the illness being treated")] = None,
     day_first: Annotated[bool, typer.Option("--day-first", help="03/04/2026 is 3 April.")] = False,
     month_first: Annotated[bool, typer.Option("--month-first", help="03/04/2026 is March 4.")] = False,
     encoding: Annotated[
@@ -63,6 +64,7 @@ def _archive_options(
         "date": date_column,
         "author": author_column,
         "drug": drug_column,
+        "condition": condition_column,
     }
     settings = load_settings()
     subreddit_drugs = dict(map(_subreddit_drug, subreddit_drug or []))

@@ -1,6 +1,6 @@
 """Archives as people hold them, recognised by content and read as a stream of events.
 
-`reader` takes off the packing, `decoding` and `formats` find the records, `records` and `tables` say what
+`reader` takes off the packing, `chunks` and `formats` find the records, `records` and `tables` say what
 each one is, and `drafts` settles what needs the whole file.
 """
 

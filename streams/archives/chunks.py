@@ -1,14 +1,18 @@
-"""Files as iterators of chunks, which can be looked into, split into lines, and cut short."""
+"""Files as iterators of chunks, which can be looked into, decoded, split into lines, and cut short."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any, AnyStr
 
+from ...config.files import guess_encoding
 from ...config.limits import MAX_RECORD_BYTES
 
 CHUNK_BYTES = 2**16
 TOO_LARGE = f"the record is over the limit of {MAX_RECORD_BYTES // 2**20} MiB"
+
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Damaged(Exception):
@@ -36,6 +40,22 @@ def peek(chunks: Iterator[AnyStr], size: int, empty: AnyStr) -> tuple[AnyStr, It
 def _ending_in(head: AnyStr, damage: Damaged) -> Iterator[AnyStr]:
     yield head
     raise damage
+
+
+def decode(chunks: Iterator[bytes], encoding: str | None = None) -> Iterator[str]:
+    """Text whose lines end in a bare line feed. The first chunk that is not ASCII shows the encoding."""
+    lines = io.IncrementalNewlineDecoder(None, translate=True)
+    sample = b""
+    for chunk in chunks:
+        if encoding or not chunk.isascii() or b"\0" in chunk:
+            # A pipe gives whole lines, and must not be waited for.
+            sample, chunks = peek(chain([chunk], chunks), 1 if chunk.endswith(b"\n") else CHUNK_BYTES, b"")
+            break
+        yield lines.decode(chunk.decode())
+    if not encoding or sample.startswith(_BYTE_ORDER_MARKS):
+        encoding = guess_encoding(sample)
+    yield from map(lines.decode, codecs.iterdecode(chunks, encoding, "replace"))
+    yield lines.decode("", final=True)
 
 
 def as_file(chunks: Iterator[bytes]) -> io.BufferedReader:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...models import Post
 from ..events import Owner
+from . import exported
 from .dates import platform_time
 from .drafts import Draft
 from .platforms import reddit
@@ -28,6 +29,7 @@ _USUAL = {
     "author": """author authorid userid username screenname userscreenname authorname authorusername
         user handle reviewer poster postedby""",
     "drug": "drug drugname medicine medicinename medication medicationname urldrugname",
+    "condition": "condition conditionname medicalcondition conditiontreated indication",
     "lang": "lang language languagecode",
     "source": "source platform",
     "url": "url permalink posturl tweeturl link",
@@ -39,6 +41,8 @@ _USUAL = {
     "selftext": "selftext",
 }
 _NAMES = {role: names.split() for role, names in _USUAL.items()}
+TEXT_NAMES = frozenset(_NAMES["text"])
+USUAL_NAMES = frozenset(name for names in _NAMES.values() for name in names)
 _NOT_IN_A_NAME = re.compile(r"[\W_]+")
 PLATFORMS = {"x": "x", "twitter": "x", "bluesky": "bluesky", "mastodon": "mastodon", "reddit": "reddit"}
 _LONGEST_ROW_NUMBER = 9
@@ -56,9 +60,13 @@ class Layout:
 
     def __init__(self, names: Sequence[object], chosen: Mapping[str, str]) -> None:
         keys = [column_key(name) for name in names]
+        self.exported = exported.MARKS.issubset(keys)
+        """It is our own line listing, in which `text` is only a reaction's words."""
         self.places: dict[str, int] = {}
         self.missing: dict[str, str] = {}
         """The chosen columns that are not there."""
+        if self.exported:
+            chosen = {role: name for role, name in exported.COLUMNS.items() if column_key(name) in keys}
         for role, name in chosen.items():
             if column_key(name) in keys:
                 self.places[role] = keys.index(column_key(name))
@@ -66,7 +74,7 @@ class Layout:
                 self.places[role] = int(name) - 1
             else:
                 self.missing[role] = name
-        for role, usual in _NAMES.items():
+        for role, usual in () if self.exported or USUAL_NAMES.isdisjoint(keys) else _NAMES.items():
             free = (keys.index(key) for key in usual if key in keys)
             place = next((place for place in free if place not in self.places.values()), None)
             if place is not None and role not in chosen:
@@ -78,7 +86,7 @@ class Layout:
     @classmethod
     def of_record(cls, keys: Sequence[str], chosen: Mapping[str, str]) -> "Layout":
         """A record with a `text` key is a native post, whose text and source are taken as they are."""
-        if "text" not in keys or "text" in chosen or "title" in chosen:
+        if "text" not in keys or "post_key" in keys or "text" in chosen or "title" in chosen:
             return cls(keys, chosen)
         layout = cls(keys, {**chosen, "text": str(keys.index("text") + 1)})
         layout.places.pop("title", None)
@@ -88,6 +96,8 @@ class Layout:
     def draft(self, row: Sequence[Any], line: int) -> Draft | None:
         """None for the placeholder of a removed post. Raises ValueError for a text that is no string."""
         fields = {role: row[place] for role, place in self.places.items()}
+        if self.exported:
+            return exported.draft(fields, line)
         get = fields.get
         text, title = get("text"), get("title")
         if not isinstance(text, str):
@@ -119,7 +129,7 @@ class Layout:
         get = fields.get
         source = _name(get("source"))
         post.source = source if self._native else _platform(source, post.id)
-        post.lang, post.drug = _name(get("lang")), _name(get("drug"))
+        post.lang, post.drug, post.condition = map(_name, (get("lang"), get("drug"), get("condition")))
         post.url, post.thread = _name(get("url")), _name(get("thread"))
         post.repost = str(get("repost")).lower() in ("true", "yes", "1")
         post.withheld = get("withheld") is True

@@ -1,6 +1,8 @@
 """Dates as platforms, programs and spreadsheets write them. A date without a zone is taken as UTC."""
 
 import re
+import time
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ _ZONE_HOURS = {
     **{"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
 }
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d{1,20})?(?:e\+?\d\d?)?")
+_DIGITS = re.compile(r"((?:19|20)\d{6})(\d{6}|\d{4}|\d\d)?(?:(?<=\d{14})\d{3})?")
+_DAY_AND_CLOCK = re.compile(r"(\d{8})[ _-](\d{4}|\d{6})")
 _GROUPED = re.compile(r"\d{1,3}([,. '\xa0\u202f])\d{3}(?:\1\d{3})+")
 _TIME = re.compile(
     r"(?<![\d+])(?P<hour>\d\d?)"
@@ -78,14 +82,15 @@ def _in_utc(moment: datetime) -> datetime:
 
 
 def _from_number(number: float) -> datetime:
-    """The ranges do not overlap between 1973 and 2100."""
+    """A spreadsheet's days, digits from the year down, or a count since 1970 that ends after 1982."""
     if 20_000 <= number < 80_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
-    if 19_000_101 <= number <= 21_001_231 or 19e12 <= number < 21.1e12:
-        digits = str(int(number))
-        return _in_utc(datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}"))
+    # Seconds since 1970 look like a year, month, day and hour only from 2030 on.
+    if not time.time() > number > 1e9 and (digits := _DIGITS.fullmatch(str(int(number)))):
+        with suppress(ValueError):
+            return _in_utc(datetime.fromisoformat(f"{digits[1]}T{digits[2] or '00'}"))
     for per_second in (1, 10**3, 10**6, 10**9):
-        if 1e8 * per_second <= number < 5e9 * per_second:
+        if 4e8 * per_second <= number < 5e9 * per_second:
             return _EPOCH + _MICROSECOND * (round(number * 10**6) // per_second)
     raise ValueError("not a date")
 
@@ -103,6 +108,8 @@ def _from_text(text: str) -> datetime | EitherWay:
     text = text.lower().lstrip("'")
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
+    if parts := _DAY_AND_CLOCK.fullmatch(text):
+        text = parts[1] + parts[2]
     if _NUMBER.fullmatch(text):
         return _from_number(int(text) if text.isdigit() else float(text.replace(",", ".")))
     since_midnight = timedelta()

@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
-from ...config.limits import MAX_RECORD_BYTES
+from ...config.files import guess_separator
+from ...config.limits import MAX_COLUMNS, MAX_POST_CHARACTERS, MAX_RECORD_BYTES
 from ..events import BadRecord
 from .chunks import TOO_LARGE, split_lines
 from .columns import Layout
 from .dates import platform_time
 from .drafts import Draft
 from .options import Reading
-from .tables import HEADER_WITHIN_ROWS, Header, Row, find_header, no_text_column, table_posts
+from .tables import HEADER_WITHIN_ROWS, Header, Row, find_header, next_header, no_text_column, table_posts
 
-_SEPARATORS = ",\t;|"
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv"}
-_DECLARED = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)
 _WRAPPED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
 _SAMPLE_ROWS = 2 * HEADER_WITHIN_ROWS
+_MOST_SEPARATORS = MAX_COLUMNS + MAX_POST_CHARACTERS
+_TOO_WIDE = f"the row has over {MAX_COLUMNS:,} cells"
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
 
@@ -50,37 +51,35 @@ class Table(NamedTuple):
     def posts(self, chunks: Iterator[str], reading: Reading) -> Iterator[Draft | BadRecord]:
         return table_posts(self._rows(chunks, reading), self.header, reading)
 
-    def _rows(self, chunks: Iterator[str], reading: Reading) -> Iterator[Row | BadRecord]:
-        width, ended = len(self.header.names), False
+    def _rows(self, chunks: Iterator[str], reading: Reading) -> Iterator[Row | Header | BadRecord]:
+        header, ended = self.header, False
 
         def watched() -> Iterator[str]:
             nonlocal ended
             yield from chunks
             ended = True
 
-        text_last = self.header.layout.places.get("text") == width - 1
-        rows = _rows(split_lines(watched()), self.dialect, width, reading, text_last=text_last)
-        for row in dropwhile(lambda row: _line_of(row) <= self.header_line, rows):
-            # Only a last line with no line feed is read after the end of the text.
-            if ended and not isinstance(row, BadRecord) and 1 < len(row[1]) < width:
+        feed = _Feed(split_lines(watched()), self.dialect.separator, len(header.names))
+        for row in dropwhile(
+            lambda row: _line_of(row) <= self.header_line, _rows(feed, self.dialect, reading)
+        ):
+            if isinstance(row, BadRecord):
+                yield row
+                continue
+            line, cells = row
+            if not any(cells):
+                continue
+            if another := next_header(cells, header, reading.options.columns):
+                header, feed.width = another, len(cells)
+                yield header
+            elif len(cells) > feed.width and header.layout.places.get("text") == feed.width - 1:
+                yield line, _rejoined(cells, feed)
+            elif ended and 1 < len(cells) < feed.width:  # only a last line with no line feed is read so late
                 yield reading.bad(
-                    row[0], "the last row lacks cells; the file may be cut short", "\t".join(row[1])
+                    line, "the last row lacks cells; the file may be cut short", "\t".join(cells)
                 )
             else:
-                yield self._rejoined(row)
-
-    def _rejoined(self, row: Row | BadRecord) -> Row | BadRecord:
-        """Where the text comes last, separators in it need no quotes."""
-        last = len(self.header.names) - 1
-        if (
-            isinstance(row, BadRecord)
-            or len(row[1]) <= last + 1
-            or self.header.layout.places.get("text") != last
-        ):
-            return row
-        line, cells = row
-        glue = self.dialect.separator + " " * (self.dialect.separator in ",;")
-        return line, [*cells[:last], glue.join(filter(None, cells[last:]))]
+                yield row
 
 
 def find_table(sample: str, reading: Reading) -> Table | None:
@@ -88,36 +87,27 @@ def find_table(sample: str, reading: Reading) -> Table | None:
 
     Raises UserError for a table with no column of text.
     """
+    chosen = reading.options.columns
+    named = {role: name for role, name in chosen.items() if not name.isdecimal()}
+    separator = guess_separator(sample, lambda cells: len(Layout(cells, named).places))
     lines = sample.split("\n")
-    declared = _DECLARED.match(sample)
-    expected = bool(declared or reading.options.columns or reading.suffixes & _TABLE_SUFFIXES)
-    trials = {
-        separator: _sample_rows(lines, Dialect(separator), reading)
-        for separator in (declared[1] if declared else _SEPARATORS)
-    }
-    tables = []
-    for separator, rows in trials.items():
-        header = find_header([cells for _, cells in rows], reading.options.columns)
-        if header and (expected or _convincing(header, rows)):
-            line = rows[header.position][0] if header.position >= 0 else 0
-            tables.append(Table(_dialect(separator, lines[line:], len(header.names)), header, line))
-    if tables:
-        return max(tables, key=lambda table: table.header.score)
-    for separator, rows in trials.items():
-        if _tabular([cells for _, cells in rows], separator, expected):
-            raise no_text_column([cells for _, cells in rows], reading)
-    if "text" in reading.options.columns:
-        raise no_text_column([cells for _, cells in next(iter(trials.values()))], reading)
+    expected = bool(chosen or reading.suffixes & _TABLE_SUFFIXES or sample.lstrip('"')[:4].lower() == "sep=")
+    rows = _sample_rows(lines, Dialect(separator), reading)
+    cells = [cells for _, cells in rows]
+    if (header := find_header(cells, chosen)) and (expected or _convincing(header, rows)):
+        line = rows[header.position][0] if header.position >= 0 else 0
+        return Table(_dialect(separator, lines[line:], len(header.names)), header, line)
+    if _tabular(cells, separator, expected) or "text" in chosen:
+        raise no_text_column(cells, reading)
     if expected and any(line.startswith('"') for line in lines):
         # A spreadsheet quotes its cells even where there is one column and no header.
-        for separator, rows in trials.items():
-            if all(len(cells) == 1 for _, cells in rows):
-                return Table(Dialect(separator), Header(-1, [""], Layout([""], {"text": "1"})), 0)
+        return Table(Dialect(separator), Header(-1, [""], Layout([""], {"text": "1"})), 0)
     return None
 
 
 def _sample_rows(lines: list[str], dialect: Dialect, reading: Reading) -> list[Row]:
-    rows = (row for row in _rows(iter(lines), dialect, 0, reading) if not isinstance(row, BadRecord))
+    feed = _Feed(iter(lines), dialect.separator, 0)
+    rows = (row for row in _rows(feed, dialect, reading) if not isinstance(row, BadRecord))
     return list(islice((row for row in rows if any(map(str.strip, row[1]))), _SAMPLE_ROWS))
 
 
@@ -131,7 +121,7 @@ def _convincing(header: Header, rows: list[Row]) -> bool:
     return 2 * below.count(len(header.names)) > len(below)
 
 
-def _tabular(rows: list[Sequence[str]], separator: str, expected: bool) -> bool:
+def _tabular(rows: Sequence[Sequence[str]], separator: str, expected: bool) -> bool:
     """Whether rows with no column of text are a table all the same, and so not one post a line."""
     if len(rows) < 2:
         return False
@@ -179,15 +169,18 @@ def _line_of(row: Row | BadRecord) -> int:
 class _Feed:
     """Lines for the csv module. It keeps those of the current record, so that they can be read again."""
 
-    def __init__(self, lines: Iterator[str | None]) -> None:
+    def __init__(self, lines: Iterator[str | None], separator: str, width: int) -> None:
         self._lines = lines
-        self._size = 0
+        self.separator = separator
+        self.width = width
         self.again: str | None = None
-        self.held: list[str] = []
-        self.too_large = self.ended = False
+        self.ended = False
+        self.start_record()
 
     def start_record(self) -> None:
-        self.held, self._size, self.too_large = [], 0, False
+        self.held: list[str] = []
+        self.past_limit: str | None = None
+        self._size = self._separators = 0
 
     def __iter__(self) -> "_Feed":
         return self
@@ -201,47 +194,42 @@ class _Feed:
         self.again = None
         self.held.append(line or "")
         self._size += len(line or "") + 1
-        if line is None or self._size > MAX_RECORD_BYTES:
-            self.too_large = True
+        self._separators += line.count(self.separator) if line else 0
+        if line is None or self._size > MAX_RECORD_BYTES or self._separators > _MOST_SEPARATORS:
+            self.past_limit = _TOO_WIDE if self._separators > _MOST_SEPARATORS else TOO_LARGE
             raise csv.Error
         return line + "\n"
 
 
-def _rows(
-    lines: Iterator[str | None], dialect: Dialect, width: int, reading: Reading, *, text_last: bool = False
-) -> Iterator[Row | BadRecord]:
-    feed = _Feed(lines)
+def _rows(feed: _Feed, dialect: Dialect, reading: Reading) -> Iterator[Row | BadRecord]:
     reader = dialect.reader(feed, strict=True)
     number = 1
     while True:
         feed.start_record()
         try:
-            cells = next(reader)
-            if text_last and len(cells) > width:
-                cells = _with_spacing(cells, feed.held[-1], dialect.separator, width)
-            yield number, cells
+            yield number, next(reader)
         except StopIteration:
             return
         except csv.Error:
-            yield from _recover(feed, number, dialect, width, reading)
+            yield from _recover(feed, number, dialect, reading)
         number += len(feed.held)
 
 
-def _with_spacing(cells: list[str], line: str, separator: str, width: int) -> list[str]:
-    """Take an unquoted last cell from the line itself, because the csv module drops spaces in it."""
-    pieces = line.split(separator)[width - 1 - len(cells) :]
-    if [piece.lstrip(" ") for piece in pieces] != cells[width - 1 :]:
-        return cells
-    return [*cells[: width - 1], separator.join(pieces).rstrip(f"{separator} ")]
+def _rejoined(cells: Sequence[str], feed: _Feed) -> list[str]:
+    """Where the text comes last, separators in it need no quotes."""
+    last, separator = feed.width - 1, feed.separator
+    # It is taken from the line itself where it can be, because the csv module drops spaces in it.
+    pieces = feed.held[-1].split(separator)[last - len(cells) :]
+    if [piece.lstrip(" ") for piece in pieces] == cells[last:]:
+        return [*cells[:last], separator.join(pieces).rstrip(f"{separator} ")]
+    return [*cells[:last], (separator + " " * (separator in ",;")).join(filter(None, cells[last:]))]
 
 
-def _recover(
-    feed: _Feed, number: int, dialect: Dialect, width: int, reading: Reading
-) -> Iterator[Row | BadRecord]:
+def _recover(feed: _Feed, number: int, dialect: Dialect, reading: Reading) -> Iterator[Row | BadRecord]:
     """Read a record with a misplaced quote line by line, so that it cannot swallow the rows after it."""
-    held = feed.held
-    if feed.too_large and len(held) == 1:
-        yield reading.bad(number, TOO_LARGE)
+    held, width = feed.held, feed.width
+    if feed.past_limit and len(held) == 1:
+        yield reading.bad(number, feed.past_limit)
         return
     if feed.ended and not any(len(line.split(dialect.separator)) == width for line in held[1:]):
         yield reading.bad(number, "a quote is never closed; the file may be cut short", "\n".join(held))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ...config.limits import MAX_JSON_DEPTH, MAX_RECORD_BYTES
+from ...config.limits import MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_VALUES
 from .chunks import CHUNK_BYTES, TOO_LARGE, split_lines, utf8_size
 
 WRAPPERS = (
@@ -21,14 +21,17 @@ WRAPPERS = (
     "records",
     "comments",
     "reviews",
+    "messages",
 )
 """The keys under which an object holds its list of posts."""
-WRAPPER = re.compile(rf'\{{\s*"({"|".join(WRAPPERS)})"\s*:\s*\[(?=\s*\{{)')
+_TELEGRAM_CHAT = r'(?:"(?:name|type|id)"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|\w+)\s*,\s*){1,3}(?="messages")'
+WRAPPER = re.compile(rf'\{{\s*(?:{_TELEGRAM_CHAT})?"({"|".join(WRAPPERS)})"\s*:\s*\[(?=\s*\{{)')
 
 ASIDES = ("```", "//", "#")
 """How a comment or a Markdown fence between records begins."""
 
 _TOO_DEEP = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep"
+_TOO_WIDE = f"the record has over {MAX_RECORD_VALUES:,} values"
 _CUT_SHORT = "the JSON is cut short here"
 _NOT_JSON = "the record is not valid JSON"
 
@@ -37,7 +40,7 @@ _decode_prefix = json.JSONDecoder().raw_decode
 _FILLER = re.compile(r"(?:[\s,;\ufeff\x1a\x1e]++|```\w*+|(?://|#).*\n)*+")
 _IN_STRING = re.compile(r'\\.?|"|\n\s*\{?', re.DOTALL)
 _STRUCTURE = re.compile(r'"|[\[{]+|[\]}]+|,\s*\{?')
-_LOOKAHEAD = 256
+_LOOKAHEAD = 1024
 
 
 class Broken(NamedTuple):
@@ -47,6 +50,8 @@ class Broken(NamedTuple):
 
 def parse(text: str) -> Any:
     """Return one JSON value, or Broken."""
+    if len(text) > MAX_RECORD_VALUES and sum(map(text.count, ",[{")) > MAX_RECORD_VALUES:
+        return Broken(_TOO_WIDE)
     try:
         try:
             value = _decode_quickly(text)

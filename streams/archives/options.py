@@ -29,7 +29,8 @@ class ArchiveOptions:
     trust_drug_field: bool = False
     """Each post is about the drug in its own `drug` field, so that an assumed link counts in trends."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """The name, or number from 1, of the column for `text`, `title`, `id`, `date`, `author` or `drug`."""
+    """The name, or number from 1, of the column for `text`, `title`, `id`, `date`, `author`, `drug` or
+    `condition`."""
     date_order: DateOrder | None = None
     encoding: str | None = None
     progress: Callable[[int, int], None] | None = None

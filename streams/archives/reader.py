@@ -1,6 +1,7 @@
 """From paths to events: folders, stdin and layers of packing, and what happens when one file is no good."""
 
 import codecs
+import re
 import sys
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +11,13 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from ...config import UserError
+from ...config.limits import MAX_EMPTY_LINES
 from ...models import Post
-from ..events import BadRecord, Event
+from ..events import BadRecord, Event, ExportedPost
 from ..screening import refusal
 from .bundles import Member, Unsupported, cut_zip_members, folder_files, tar_members, zip_members
-from .chunks import Damaged, peek, read_chunks
+from .chunks import Damaged, decode, peek, read_chunks
 from .compression import decompressed
-from .decoding import decode
 from .drafts import Draft, finish
 from .formats import EXPECTED, text_events
 from .options import ArchiveOptions, NotAnArchive, Reading
@@ -27,6 +28,8 @@ MAX_LAYERS = 4
 
 _CUT_SHORT = "the archive is cut short or damaged"
 _HELD_BAD_RECORDS = 100
+_HELD_EMPTY_CHUNKS = 256
+_CONTENT = re.compile(r"""[^\s,;|"\0\ufeff]""")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file; save it as xlsx or CSV",
     b"PAR1\x15": "it is a Parquet file; save it as JSON Lines or CSV",
@@ -66,6 +69,22 @@ def _check_encoding(encoding: str | None) -> None:
         raise UserError(
             f"--encoding {encoding!r} is not an encoding; try utf-8, cp1252 or shift_jis"
         ) from None
+
+
+def _with_few_empty_lines(chunks: Iterator[str], reading: Reading) -> Iterator[str]:
+    """Chunks of nothing are held back, so that too many are refused before any time goes into them."""
+    held: list[str] = []
+    lines = 0
+    for chunk in chunks:
+        held.append(chunk)
+        if "\n" in chunk and not _CONTENT.search(chunk):
+            if (lines := lines + chunk.count("\n")) > MAX_EMPTY_LINES:
+                raise UserError(f"{reading.origin} has over {MAX_EMPTY_LINES:,} empty lines; remove them")
+            if len(held) < _HELD_EMPTY_CHUNKS:
+                continue
+        yield from held
+        held.clear()
+    yield from held
 
 
 class _Archives:
@@ -121,7 +140,8 @@ class _Archives:
         return self._posts(self._text(chunks, reading), reading)
 
     def _text(self, chunks: Iterator[bytes], reading: Reading) -> Iterator[Event | Draft]:
-        yield from text_events(decode(self._reported(chunks), self._options.encoding), reading)
+        text = decode(self._reported(chunks), self._options.encoding)
+        yield from text_events(_with_few_empty_lines(text, reading), reading)
 
     def _reported(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
@@ -217,8 +237,13 @@ class _Archives:
 
     def _finished(self, items: Iterator[Event | Draft], reading: Reading) -> Iterator[Event]:
         drug, trusted = self._options.drug, self._options.trust_drug_field
+        listed = ""
         try:
             for event in finish(items, reading):
+                if type(event) is ExportedPost and event.key:  # it has a row for each reaction
+                    if event.key == listed:
+                        continue
+                    listed = event.key
                 if isinstance(event, Post):
                     if drug and (event.drug or drug).lower() == drug.lower():
                         event.drug, event.drug_confirmed = drug, True

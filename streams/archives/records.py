@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from ...config.limits import MAX_COLUMNS
 from ..events import BadRecord, Event, Owner
 from .columns import Layout
 from .drafts import Draft
 from .json_values import WRAPPERS, Broken
 from .options import Reading
-from .platforms import bluesky, mastodon, reddit, twitter
+from .platforms import bluesky, mastodon, reddit, telegram, twitter
 from .platforms.fields import Record, as_json, dig, string
 from .platforms.owners import platform_owner, without_profiles
 
 # A record with no other keys is native, and needs no closer look.
-_NATIVE = {"id", "text", "created_at", "author", "source", "lang", "drug", "url", "thread"}
+_NATIVE = {"id", "text", "created_at", "author", "source", "lang", "drug", "url", "thread", "condition"}
+_REPLIES = ("comments", "messages")
 
 
 def record_events(values: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Event | Draft]:
@@ -32,6 +34,8 @@ class _RecordReader:
 
     def events(self, value: Any, line: int, *, page: Record | None = None) -> Iterable[Event | Draft]:
         if type(value) is dict:
+            if len(value) > MAX_COLUMNS:
+                return [self._reading.bad(line, f"the record has over {MAX_COLUMNS:,} fields")]
             try:
                 return self._record(value, line, page)
             except ValueError as error:
@@ -57,13 +61,15 @@ class _RecordReader:
         if page and twitter.is_bare_v2(record, page) and not self._chosen:
             return [twitter.from_v2(record)]
         layout = self._layout(tuple(record))
-        if not (record.keys() <= _NATIVE or ("text" in self._chosen and layout.has_text)):
-            for platform in (bluesky.events, twitter.events, mastodon.events):
+        if not (record.keys() <= _NATIVE or layout.exported or ("text" in self._chosen and layout.has_text)):
+            for platform in (bluesky.events, twitter.events, mastodon.events, telegram.events):
                 if (events := platform(record)) is not None:
                     return events
             if reddit.is_item(record):
                 replies = dig(record, "replies", "data", "children") or []
                 return [*reddit.drafts(record, line), *self.events(replies, line)]
+            if (chats := telegram.public_chats(record)) is not None:
+                return self.events(chats, line)
             if reddit.is_stub(record):
                 return []
             if (
@@ -81,7 +87,7 @@ class _RecordReader:
         keys = [*WRAPPERS, "children", "tweet", "post"]
         if self._has_text(record):
             # A page may have a "message" of its own, but it is a post that has comments.
-            keys = [key for key in WRAPPERS if key != "comments" and self._has_text(dig(record, key, 0))]
+            keys = [key for key in WRAPPERS if key not in _REPLIES and self._has_text(dig(record, key, 0))]
         for key in keys:
             if isinstance(record.get(key), dict | list):
                 return self.events(record[key], line, page=record if key == "data" else None)

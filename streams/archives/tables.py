@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, time
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
+from typing import Any
 
+from ...config.limits import MAX_COLUMNS
 from ..events import BadRecord
-from .columns import ROUNDED_ID, Layout, column_key
+from .columns import ROUNDED_ID, TEXT_NAMES, USUAL_NAMES, Layout, column_key
 from .dates import is_date
 from .drafts import Draft
 from .options import NotAnArchive, Reading
@@ -20,10 +24,12 @@ _BLANKS = " \t\n\xa0\ufeff\u200b\x1a"
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"}
 # How people stop a spreadsheet from rounding a long number, and how pandas writes a whole one.
 _PROTECTED_ID = re.compile(r"""'?(\d+)(?:[.,]0)?|="(\w+)\"""")
+_LONGEST_HEADING = 60
 _ROUNDED_TIME = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
 
 
-class Header(NamedTuple):
+@dataclass(frozen=True)
+class Header:
     position: int
     """Among the rows; -1 for a table that has no header."""
     names: Sequence[Any]
@@ -38,7 +44,7 @@ class Header(NamedTuple):
     def text_place(self) -> int:
         return self.layout.places.get("text", self.layout.places.get("title", 0))
 
-    @property
+    @cached_property
     def text_key(self) -> str:
         return column_key(self.names[self.text_place])
 
@@ -99,19 +105,48 @@ def _listed(names: Sequence[Any]) -> str:
     return ", ".join(repr(str(name)[:24]) for name in names[:12] if name) or "none"
 
 
+def next_header(cells: Sequence[Any], header: Header, chosen: Mapping[str, str]) -> Header | None:
+    """Files joined end to end each bring a header, whose columns may differ from the last one's."""
+    words = [cell for cell in cells if type(cell) is str and len(cell) <= _LONGEST_HEADING]
+    if not any(map(_may_head_texts, words, repeat(header.text_key))) or header.position < 0:
+        return None
+    keys, before = ({column_key(name) for name in names if name} for names in (cells, header.names))
+    # A row of data may say "comment" and "user" too, but it also says something else.
+    if not (keys <= before | USUAL_NAMES or len(keys & before) > 1) or any(map(_is_value, cells)):
+        return None
+    if len(keys) == 1 and keys != before:
+        return None
+    # A column that was given by number is followed by its name.
+    named = {
+        role: str(header.names[header.layout.places[role]]) for role in chosen.keys() & header.layout.places
+    }
+    layout = Layout(cells, named)
+    if layout.missing:
+        layout = Layout(cells, {role: name for role, name in named.items() if role not in layout.missing})
+    return Header(0, cells, layout) if layout.has_text else None
+
+
+@lru_cache(maxsize=1024)
+def _may_head_texts(cell: str, text_key: str) -> bool:
+    return bool(key := column_key(cell)) and (key in TEXT_NAMES or key == text_key)
+
+
 def table_posts(
-    rows: Iterator[Row | BadRecord], header: Header, reading: Reading
+    rows: Iterator[Row | Header | BadRecord], header: Header, reading: Reading
 ) -> Iterator[Draft | BadRecord]:
     """Read the rows below `header`. Raises UserError if a column that the user named is not there."""
-    layout, width = header.layout, len(header.names)
-    for role, name in layout.missing.items():
+    for role, name in header.layout.missing.items():
         raise reading.unreadable(
             f"it has no column {name!r} for --{role}-column; it has {_listed(header.names)}"
         )
-    text_place, text_key = header.text_place, header.text_key
-    for row in rows:
+    for row in chain([header], rows):
         if isinstance(row, BadRecord):
             yield row
+            continue
+        if isinstance(row, Header):
+            layout, width, text_place = row.layout, len(row.names), row.text_place
+            if width > MAX_COLUMNS:
+                raise reading.unreadable(f"it has over {MAX_COLUMNS:,} columns")
             continue
         line, given = row
         cells = [*map(_cell, given), *[""] * (width - len(given))]
@@ -123,9 +158,12 @@ def table_posts(
             reason = f"the row has {len(cells)} cells, but the header has {width}"
             yield reading.bad(line, reason, _raw(cells), layout.owner(realigned))
             continue
-        if _repeats_header(cells, header, text_place, text_key):
-            continue
-        _tidy(cells, layout, line, reading)
+        if layout.exported:  # its text is exact, spaces and all
+            cells = [
+                cell if type(cell) is str else tidy for cell, tidy in zip(given, cells, strict=False)
+            ] + cells[len(given) :]
+        else:
+            _tidy(cells, layout, line, reading)
         draft = layout.draft(cells, line)
         if draft and not draft.post.text:
             yield reading.bad(line, "the row has no text", _raw(cells), layout.owner(cells))
@@ -139,14 +177,6 @@ def _cell(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     return "" if value is None else value.isoformat() if isinstance(value, date | time) else str(value)
-
-
-def _repeats_header(cells: list[str], header: Header, text_place: int, text_key: str) -> bool:
-    """Files joined end to end repeat their header."""
-    text = cells[text_place]
-    if not text_key or len(text) > 2 * len(text_key) or column_key(text) != text_key:
-        return False
-    return all(column_key(cell) == column_key(name) for cell, name in zip(cells, header.names, strict=False))
 
 
 def _tidy(cells: list[str], layout: Layout, line: int, reading: Reading) -> None:

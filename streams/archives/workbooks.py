@@ -1,5 +1,6 @@
 """Excel workbooks. Every visible sheet with a column of text is read, a row at a time."""
 
+import re
 import warnings
 import zipfile
 import zlib
@@ -7,14 +8,19 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
+from ...config import UserError
 from ..events import BadRecord
-from .chunks import Damaged
+from .chunks import Damaged, as_file, read_chunks
 from .drafts import Draft
 from .options import Reading
-from .tables import HEADER_WITHIN_ROWS, Row, find_header, no_text_column, table_posts
+from .tables import HEADER_WITHIN_ROWS, Header, Row, find_header, next_header, no_text_column, table_posts
 
 # A workbook keeps its texts in one table, which has to be held in memory.
 MAX_SHARED_TEXT_BYTES = 2**29
+MAX_ITEM_BYTES = 2**23
+MAX_ROWS = 2**20  # as in Excel
+
+_END_OF_ITEM = re.compile(rb"</(?:\w+:)?(?:row|si)>|<(?:\w+:)?row ")
 
 # What openpyxl and the XML parsers under it raise for a broken part.
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, OSError, SyntaxError, LookupError, TypeError, ValueError)
@@ -27,7 +33,7 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 def workbook_posts(
     file: IO[bytes], archive: zipfile.ZipFile, reading: Reading
 ) -> Iterator[Draft | BadRecord]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     held = (part.file_size for part in archive.infolist() if "sharedStrings" in part.filename)
     if sum(held) > MAX_SHARED_TEXT_BYTES:
@@ -36,13 +42,15 @@ def workbook_posts(
         )
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and other things that are not read
     try:
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+        reader.archive = _Guarded(file, reading)
+        reader.read()
     except _BROKEN:
         raise reading.unreadable("the workbook is damaged; save it again") from None
     tables, samples = [], []
-    for sheet in book.worksheets:
+    for sheet in reader.wb.worksheets:
         if sheet.sheet_state == "visible":
-            rows = _rows(sheet)
+            rows = _rows(sheet, reading)
             top = list(islice(rows, HEADER_WITHIN_ROWS))
             samples += [cells for _, cells in top]
             if header := find_header([cells for _, cells in top], reading.options.columns):
@@ -53,9 +61,7 @@ def workbook_posts(
     best = max((header for _, header, _ in tables), key=lambda header: header.score)
     for title, header, below in tables:
         if header.score[0] >= min(best.score[0], 2) or header.text_key == best.text_key:
-            # A note beside the table shifts no cell, as a stray separator does in CSV.
-            within = ((line, cells[: len(header.names)]) for line, cells in below)
-            yield from table_posts(within, header, reading)
+            yield from table_posts(_within(below, header, reading), header, reading)
         else:
             reading.options.warn(
                 f"passed over: the sheet {title!r} of {reading.origin} looks like notes; "
@@ -63,7 +69,37 @@ def workbook_posts(
             )
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _within(rows: Iterator[Row], header: Header, reading: Reading) -> Iterator[Row | Header]:
+    for line, cells in rows:
+        if another := next_header(cells, header, reading.options.columns):
+            yield (header := another)
+        else:  # a note beside the table shifts no cell, as a stray separator does in CSV
+            yield line, cells[: len(header.names)]
+
+
+class _Guarded(zipfile.ZipFile):
+    """openpyxl holds a row, a shared text or any other part whole, so none may be large."""
+
+    def __init__(self, file: IO[bytes], reading: Reading) -> None:
+        super().__init__(file)
+        self._reading = reading
+
+    def open(self, *arguments: Any, **options: Any) -> IO[bytes]:
+        return as_file(self._chunks(super().open(*arguments, **options)))
+
+    def _chunks(self, part: IO[bytes]) -> Iterator[bytes]:
+        held = 0
+        for chunk in read_chunks(part):
+            held = 0 if _END_OF_ITEM.search(chunk) else held + len(chunk)
+            if held > MAX_ITEM_BYTES:
+                raise UserError(
+                    f"{self._reading.origin} has a row or a part over the limit of "
+                    f"{MAX_ITEM_BYTES >> 20} MiB; save it as CSV"
+                )
+            yield chunk
+
+
+def _rows(sheet: Any, reading: Reading) -> Iterator[Row]:
     from openpyxl.utils.escape import unescape
 
     def plain(cell: Any) -> Any:
@@ -74,6 +110,8 @@ def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record a wrong size
     try:
         for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            if number > MAX_ROWS:
+                raise UserError(f"{reading.origin} has over {MAX_ROWS:,} rows in a sheet; save it as CSV")
             if any(cell is not None for cell in cells):
                 yield number, [plain(cell) for cell in cells]
     except _BROKEN as error:

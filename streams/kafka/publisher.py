@@ -50,7 +50,7 @@ class Publisher:
     def publish(self, batch: Batch) -> None:
         """Block until Kafka has acknowledged it all. After Unavailable, publish the same batch again."""
         # Removals lead, so that a post which is already deleted is never stored or passed on for a moment.
-        self._send([*batch.removals, *batch.documents, *batch.dead_letters, *batch.gaps])
+        self._send([*batch.removals, *batch.visibilities, *batch.documents, *batch.dead_letters, *batch.gaps])
         # A cursor leaves only now: it may be saved at once, and must not pass a post that was never sent.
         self._send(batch.positions)
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from ...models import Document
 from ..events import Gap, Position
-from ..messages import DeadLetter, Message, Removal, set_aside
-from ..screening import MAX_ID_CHARACTERS, refusal, repair_text
+from ..messages import DeadLetter, Message, Removal, Visibility, set_aside
+from ..screening import MAX_ID_CHARACTERS, dataset_refusal, one_line, refusal, repair_text
 
 SCHEMA = 1
 """Raised only by a change that an older worker would misread. It ignores fields that it does not know."""
@@ -74,8 +74,12 @@ def decode(record: Record) -> Message:
         return unreadable(record, "the message is not JSON")
     if isinstance(message, Document | Removal) and not _DIGEST.fullmatch(message.key):
         return unreadable(record, "the message has no post key; send posts with `replay --kafka`")
-    if isinstance(message, Document) and (reason := refusal(message.post)):
-        return unreadable(record, reason)
+    if isinstance(message, Visibility) and not (_DIGEST.fullmatch(message.author) and message.at.tzinfo):
+        return unreadable(record, "the message has no pseudonym, or no time zone")
+    if isinstance(message, Document):
+        if reason := refusal(message.post) or dataset_refusal(message.dataset):
+            return unreadable(record, reason)
+        message.assumed_drug = message.assumed_drug and one_line(message.assumed_drug)  # an older intake's
     return message
 
 
@@ -101,4 +105,4 @@ def _key(message: Message) -> str:
         return message.source[:MAX_ID_CHARACTERS]
     if isinstance(message, DeadLetter):
         return (message.post_key or message.id)[:MAX_ID_CHARACTERS]
-    return message.key
+    return message.author if isinstance(message, Visibility) else message.key

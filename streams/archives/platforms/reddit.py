@@ -40,6 +40,7 @@ def drafts(item: Record, line: int) -> list[Draft]:
         source=SOURCE,
         lang=string(item, "lang"),
         drug=string(item, "drug"),
+        condition=string(item, "condition"),
         url=f"https://www.reddit.com{link}" if link and link.startswith("/") else link,
         thread=(string(item, "link_id") or post_id).removeprefix("t3_"),
         repost=bool(item.get("crosspost_parent")),

@@ -31,7 +31,8 @@ def events(record: Record) -> list[Event] | None:
         has_v2_ids = ("author_id" in keys or "conversation_id" in keys) and _minted_at(string(record, "id"))
         return [from_v2(record)] if has_v2_ids or not keys.isdisjoint(_V2_MARKS) else None
     if deleted := _deleted_id(record):
-        return [Deletion(source=SOURCE, id=deleted)]
+        # The results of compliance jobs for posts and for users look alike.
+        return [Deletion(source=SOURCE, id=deleted, author=deleted if "action" in keys else None)]
     if account := string(record, "user_delete", "user", "id") or string(record, "user_delete", "id"):
         return [Deletion(source=SOURCE, author=account)]
     is_notice = len(keys) == 1 and keys <= _V1_NOTICES
