@@ -54,7 +54,7 @@ class BadRecord(Struct, kw_only=True, tag="bad_record"):
 
 
 class Position(Struct, kw_only=True, tag="position"):
-    """A live source's sign of life. The cursor is saved once every event before it is durable."""
+    """When a live source last gave a post. The cursor is saved once every event before it is durable."""
 
     source: str
     at: datetime

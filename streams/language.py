@@ -23,7 +23,8 @@ _PLAINLY_ENGLISH = frozenset(
     about get got like don't can't at if out up she his than would take took taking gave made makes
     some need i im ive dont cant to of for on is""".split()  # noqa: SIM905
 )
-_NOT_PROSE = re.compile(rf"{LINK}|[@#]\w+|&\w+;|[^\w\s'’.,¿?!-]")
+# Links, handles, tags, entities, faces such as (ノಠ益ಠ)ノ, and emoji
+_NOT_PROSE = re.compile(rf"{LINK}|[@#]\w+|&\w+;|\(\S{{1,8}}\)|[^\w\s'.,¿?!-]")
 _UNSPACED = re.compile("[\u3040-\u9fff]+")  # Japanese and Chinese, which would swallow a drug's name
 _CHARACTERS_READ = 300
 _FEWEST_BYTES = 20
@@ -50,7 +51,7 @@ def language_of(post: Post) -> str:
     declared = _declared(post)
     if declared and post.source not in _SELF_DECLARED:
         return declared
-    text = post.text[:_CHARACTERS_READ].lower()
+    text = post.text[:_CHARACTERS_READ].lower().replace("’", "'")
     words = text.split()
     if 8 * len(_PLAINLY_ENGLISH.intersection(words)) >= len(words):
         return ENGLISH

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 Clock = Callable[[], datetime]
 
 CLOCK_SKEW = timedelta(minutes=5)
+WRONG_ADDRESS = (301, 302, 307, 308, 400, 404, 405, 410, 422)
 _EARLIEST_CURSOR = datetime(2020, 1, 1, tzinfo=UTC)
 _LONGEST_RETRY_AFTER_S = 3600.0
 
@@ -36,6 +37,10 @@ class Cursor(Struct, kw_only=True, omit_defaults=True):
     month: str = ""
     posts_read: int = 0
     """In `month`, where each post costs money."""
+    heard: datetime | None = None
+    """When the last post came. Heartbeats do not move it."""
+    hosts: dict[str, tuple[int, datetime]] = {}
+    """Where each host numbers its own events: its last number, and `reached` as it was then."""
 
     @classmethod
     def decode(cls, saved: str | None, now: datetime) -> Self:
@@ -49,6 +54,8 @@ class Cursor(Struct, kw_only=True, omit_defaults=True):
         if reached and not (reached.tzinfo and _EARLIEST_CURSOR <= reached <= now + CLOCK_SKEW):
             log.warning("the saved cursor's time is impossible; starting from now")
             cursor.reached = None
+        if not (cursor.heard and cursor.heard.tzinfo and cursor.heard <= now + CLOCK_SKEW):
+            cursor.heard = cursor.reached  # as in the cursors of earlier versions
         return cursor
 
     def encode(self) -> str:
@@ -56,17 +63,25 @@ class Cursor(Struct, kw_only=True, omit_defaults=True):
 
 
 class Reached(NamedTuple):
-    """A sign of life: every post up to this time has been yielded."""
+    """Every post up to this time has been yielded."""
 
     at: datetime
+
+
+class Closed(NamedTuple):
+    """The service accepts the connection, but says that it may send no post on it."""
+
+    reason: str
 
 
 class Source(Protocol):
     name: str
     resumes: bool
     """Whether the service sends again what came after the cursor."""
+    filtered: bool
+    """Whether the service sends only the posts that match, so that it may truly have none for a long time."""
 
-    def connect(self, cursor: Cursor) -> Iterator[Event | Reached]:
+    def connect(self, cursor: Cursor) -> Iterator[Event | Reached | Closed]:
         """Hold one connection, blocking between events. Returning means that the source is done for good.
 
         Raises Outage if trying again may help, and UserError if it cannot.

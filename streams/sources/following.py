@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from ...config import UserError
+from ...models import Post
 from ..events import Event, Gap, Position
-from .base import CLOCK_SKEW, Clock, Cursor, Outage, Reached, Source
+from .base import CLOCK_SKEW, WRONG_ADDRESS, Clock, Closed, Cursor, Outage, Reached, Source
 
 log = logging.getLogger(__name__)
 
@@ -19,12 +22,16 @@ RECOVERED_WITHIN = timedelta(minutes=1)
 """A source that resumes this near to its cursor has missed nothing."""
 HELD_UP_AFTER = timedelta(minutes=1)
 """Heartbeats come several times in this. A longer pause that ends no connection was in our own reading."""
+QUIET_AFTER = timedelta(minutes=5)
+"""A connection with only heartbeats for this long is silent. `status` says so from ten minutes on."""
+FIRST_POST_WITHIN = timedelta(seconds=20)
+"""The same for a source that has never given a post."""
+NO_POSTS = "connected, but no posts have come"
 NOT_RUNNING = "the collector was not running"
 HELD_UP = "the collector was held up, as by a database or broker that was away"
 
 _LONGEST_WAIT = 320
 _RATE_LIMITED_WAIT = 60
-_WRONG_ADDRESS = (301, 302, 307, 308, 400, 404, 405, 410, 422)
 
 
 class Stop(Protocol):
@@ -59,16 +66,22 @@ def follow(source: Source, cursor: Cursor, backoff: Backoff, stop: Stop, clock: 
     progress = _Progress(source, cursor, clock)
     while not stop.is_set():
         began = clock()
+        silence = _Silence(source, cursor)
         try:
             for item in source.connect(cursor):
                 if isinstance(item, Reached):
-                    yield from progress.reached(item.at)
+                    yield from silence.check(now := clock())
+                    yield from progress.reached(item.at, now)
                     if stop.is_set():
                         break
+                elif isinstance(item, Closed):
+                    silence.cause = item.reason
                 else:
+                    silence.broken |= isinstance(item, Post)
                     yield item
         except Outage as outage:
-            if outage.status in _WRONG_ADDRESS and not progress.alive_at:
+            yield from silence.end()
+            if outage.status in WRONG_ADDRESS and not progress.alive_at:
                 raise UserError(f"{source.name} answered {outage}; check its URL in the settings") from None
             yield from progress.failed(str(outage))
             if progress.alive_at and progress.alive_at - began >= STEADY_AFTER:
@@ -80,8 +93,44 @@ def follow(source: Source, cursor: Cursor, backoff: Backoff, stop: Stop, clock: 
             yield from progress.position()
             raise
         else:
+            yield from silence.end()
             yield from progress.position()
             return
+
+
+class _Silence:
+    """A connection that gives heartbeats and no post is a gap too, which grows until a post comes."""
+
+    def __init__(self, source: Source, cursor: Cursor) -> None:
+        self._source = source
+        self._cursor = cursor
+        self._since: datetime | None = None
+        self._gap: Gap | None = None
+        self.cause: str | None = None
+        self.broken = False
+        """A post has come since the last check."""
+
+    def check(self, now: datetime) -> Iterator[Gap]:
+        if self.broken:
+            yield from self.end()
+            self._since = self._cursor.heard = now
+            self.broken, self.cause = False, None
+            return
+        self._since = self._since or now
+        patience = QUIET_AFTER if self._cursor.heard else FIRST_POST_WITHIN
+        if self.cause or now - self._since >= patience:
+            reason = self.cause or NO_POSTS
+            if not self._gap:
+                log.warning("%s: %s", self._source.name, reason)
+            elif now - self._gap.ended_at < POSITION_EVERY:
+                return
+            self._gap = Gap(source=self._source.name, started_at=self._since, ended_at=now, reason=reason)
+            yield self._gap
+
+    def end(self) -> Iterator[Gap]:
+        gap, self._gap = self._gap, None
+        if gap and self._source.filtered:  # there was nothing to send, so the time counts as seen
+            yield replace(gap, ended_at=gap.started_at, reason="no post matched for a while; none was missed")
 
 
 class _Progress:
@@ -95,9 +144,8 @@ class _Progress:
         self._saved_at: datetime | None = None
         self.alive_at: datetime | None = None
 
-    def reached(self, at: datetime) -> Iterator[Event]:
-        cursor, now = self._cursor, self._clock()
-        self.alive_at = now
+    def reached(self, at: datetime, now: datetime) -> Iterator[Event]:
+        cursor, self.alive_at = self._cursor, now
         # Events that are sent again, or wrongly dated, never move the cursor.
         if at <= now + CLOCK_SKEW and (cursor.reached is None or at > cursor.reached):
             previous, cursor.reached = cursor.reached, at
@@ -117,7 +165,7 @@ class _Progress:
         yield from self.position()
 
     def position(self) -> Iterator[Position]:
-        if at := self.alive_at or self._cursor.reached:
+        if at := self._cursor.heard:
             self._saved_at = self._clock()
             yield Position(source=self._source.name, at=at, cursor=self._cursor.encode())
 

@@ -1,5 +1,6 @@
 """A Mastodon instance's public stream, as server-sent events. It cannot resume."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
@@ -10,9 +11,11 @@ from ...models import Post
 from ..archives.chunks import TOO_LARGE, split_lines
 from ..archives.json_values import parse
 from ..archives.platforms import mastodon
-from ..archives.platforms.fields import string
+from ..archives.platforms.fields import dig, string
 from ..events import BadRecord, Event
-from .base import CLOCK_SKEW, Clock, Cursor, Outage, Reached, checked_token, checked_url, refused
+from .base import CLOCK_SKEW, Clock, Closed, Cursor, Outage, Reached, checked_token, checked_url, refused
+
+log = logging.getLogger(__name__)
 
 _REMEDY = "SIDESTREAM_MASTODON_TOKEN must be a user's token with read:statuses, where public feeds are open"
 
@@ -20,6 +23,7 @@ _REMEDY = "SIDESTREAM_MASTODON_TOKEN must be a user's token with read:statuses, 
 class Mastodon:
     name = mastodon.SOURCE
     resumes = False
+    filtered = False
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._url = checked_url(settings.mastodon_url, "mastodon_url")
@@ -30,14 +34,16 @@ class Mastodon:
         self._stall_s = settings.source_stall_s
         self._clock = clock
 
-    def connect(self, cursor: Cursor) -> Iterator[Event | Reached]:
+    def connect(self, cursor: Cursor) -> Iterator[Event | Reached | Closed]:
         headers = {"Authorization": f"Bearer {self._token}", "Accept": "text/event-stream"}
         try:
             with httpx.Client(timeout=self._stall_s) as client:
-                url = f"{self._streaming_url(client)}/api/v1/streaming/{self._stream}"
+                about = self._configuration(client)
+                url = f"{self._streaming_url(about)}/api/v1/streaming/{self._stream}"
                 with client.stream("GET", url, headers=headers) as response:
                     if response.status_code != 200:
                         raise refused("Mastodon", response.status_code, response.headers, _REMEDY)
+                    yield from self._closed_feeds(about)
                     yield from self._read(split_lines(response.iter_text()))
         except httpx.TimeoutException:
             raise Outage(f"silent for {self._stall_s:g} s") from None
@@ -45,14 +51,25 @@ class Mastodon:
             raise Outage(f"the connection failed ({type(error).__name__})") from None
         raise Outage("the server closed the connection")
 
-    def _streaming_url(self, client: httpx.Client) -> str:
-        """Large instances stream from another host. The token never follows them to a plainer scheme."""
+    def _configuration(self, client: httpx.Client) -> object:
         response = client.get(f"{self._url}/api/v2/instance")
         # Falling back to this host in an outage would get a redirect, which looks like a wrong address.
         if response.is_server_error or response.status_code == 429:
             raise refused("Mastodon", response.status_code, response.headers, _REMEDY)
-        instance = parse(response.text)
-        named = (string(instance, "configuration", "urls", "streaming") or "").rstrip("/")
+        return dig(parse(response.text), "configuration")
+
+    def _closed_feeds(self, about: object) -> Iterator[Closed]:
+        """It is no reason to stop: the instance may open them again, and a moderator's token gets through."""
+        wanted = [feed for feed in ("local", "remote") if self._stream in ("public", f"public/{feed}")]
+        closed = [feed for feed in wanted if dig(about, "timelines_access", "live_feeds", feed) == "disabled"]
+        if closed == wanted:
+            yield Closed("the instance has closed its live feeds")
+        elif closed:
+            log.warning("mastodon: the instance has closed its %s live feed; those posts are missed", *closed)
+
+    def _streaming_url(self, about: object) -> str:
+        """Large instances stream from another host. The token never follows them to a plainer scheme."""
+        named = (string(about, "urls", "streaming") or "").rstrip("/")
         scheme, _, host = named.partition("://")
         scheme = "https" if scheme in ("wss", "https") else urlsplit(self._url).scheme
         return f"{scheme}://{host}" if host else self._url

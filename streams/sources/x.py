@@ -22,6 +22,7 @@ WATCHLIST_CHECK_EVERY = timedelta(seconds=20)
 class FilteredStream:
     name = twitter.SOURCE
     resumes = False
+    filtered = True
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._url = checked_url(settings.x_url, "x_url")
