@@ -1,7 +1,9 @@
-"""What the commands that run for ever share: a log with times, and `/metrics`."""
+"""What the commands that run for ever share: their options, a log with times, and `/metrics`."""
 
 import logging
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from ...config import UserError
 from .output import warn
@@ -11,6 +13,13 @@ if TYPE_CHECKING:
 
 WORKER_METRICS_PORT = 9464
 COLLECTOR_METRICS_PORT = 9465
+
+MetricsPort = Annotated[int | None, typer.Option(metavar="PORT", help="Serve /metrics here; 0 for nowhere.")]
+SourceName = Annotated[str, typer.Argument(metavar="[SOURCE]", help="bluesky (needs no key), x or mastodon.")]
+Since = Annotated[
+    str | None,
+    typer.Option(metavar="WHEN", help="First search Bluesky for the watchlist since 2026-03-01, or for 30d."),
+]
 
 
 def start_log() -> None:

@@ -5,11 +5,9 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ._service import COLLECTOR_METRICS_PORT, serve_metrics, start_log
+from ._service import COLLECTOR_METRICS_PORT, MetricsPort, Since, SourceName, serve_metrics, start_log
 from ._totals import print_sent
 from .app import Db, Json, app
-from .run import Since, SourceName
-from .worker import MetricsPort
 
 if TYPE_CHECKING:
     from ...streams.messages import Batch

@@ -2,25 +2,16 @@
 
 import sys
 import time
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from ._service import WORKER_METRICS_PORT, serve_metrics
+from ._service import WORKER_METRICS_PORT, MetricsPort, Since, SourceName, serve_metrics
 from ._totals import print_run
 from .alerts import print_open_alerts
 from .app import Db, Device, Json, Models, Profile, app
 from .output import warn
-from .worker import MetricsPort
 
 if TYPE_CHECKING:
     from ...streams.messages import Batch
-
-SourceName = Annotated[str, typer.Argument(metavar="[SOURCE]", help="bluesky (needs no key), x or mastodon.")]
-Since = Annotated[
-    str | None,
-    typer.Option(metavar="WHEN", help="First search Bluesky for the watchlist since 2026-03-01, or for 30d."),
-]
 
 _REPORT_EVERY_S = 60
 

@@ -9,11 +9,9 @@ from typing import Annotated, NoReturn
 import typer
 
 from ...config import UserError
-from ._service import WORKER_METRICS_PORT, serve_metrics, start_log
+from ._service import WORKER_METRICS_PORT, MetricsPort, serve_metrics, start_log
 from .app import Db, Device, Models, Profile, app
 from .output import warn
-
-MetricsPort = Annotated[int | None, typer.Option(metavar="PORT", help="Serve /metrics here; 0 for nowhere.")]
 
 _RESTART_AFTER_S = 2
 

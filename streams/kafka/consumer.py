@@ -81,7 +81,6 @@ def _application(settings: Settings, topic: str, loop: asyncio.AbstractEventLoop
         broker_request_timeout=30,
         broker_commit_interval=1,
         broker_max_poll_records=settings.batch_size,
-        broker_check_crcs=False,  # gzip has a checksum of its own
         consumer_max_fetch_size=MAX_REQUEST_BYTES // 16,  # a larger message still comes, alone
         stream_buffer_maxsize=4 * settings.batch_size,
         # It keeps no state, serves no page and creates no topic.

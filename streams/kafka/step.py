@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -11,10 +11,9 @@ from ...config import UserError
 from ...models import Document
 from .. import metrics
 from ..messages import Batch, Message, set_aside
-from ..pipeline import process
+from ..pipeline import Processed
 from ..runner import take_results
 from ..sink import Sink, wait_out
-from ..stages import Stage
 from .continuity import Continuity
 from .wire import Record, decode, unreadable
 
@@ -26,13 +25,13 @@ class Step:
 
     def __init__(
         self,
-        stages: Mapping[str, Stage],
+        read: Callable[[list[Document]], Processed],
         sink: Sink | None,
         publish: Callable[[Batch], None],
         continuity: Continuity,
         stop: threading.Event,
     ) -> None:
-        self._stages = stages
+        self._read = read
         self._sink = sink
         self._publish = publish
         self._continuity = continuity
@@ -75,7 +74,7 @@ class Step:
             batch.add(message)
         # Stored posts are not left out here: if the worker died after storing one, it is yet to be published.
         if batch.documents:
-            processed = process(self._stages, batch.documents)
+            processed = self._read(batch.documents)
             metrics.record_stages(processed.seconds)
             take_results(batch, processed)
         if self._sink is None:
@@ -88,7 +87,8 @@ class Step:
         # Other consumers get no post that is erased, nor one whose text may not be kept.
         absent = set(map(id, self._patiently(partial(self._sink.unseen, batch.documents))))
         kept = [d for d in batch.documents if id(d) not in absent and not d.post.withheld]
-        self._patiently(partial(self._publish, Batch(documents=kept, removals=batch.removals)))
+        results = Batch(documents=kept, removals=batch.removals, visibilities=batch.visibilities)
+        self._patiently(partial(self._publish, results))
 
     def _patiently(self, action: Callable[[], T]) -> T:
         return wait_out(action, self._stop)

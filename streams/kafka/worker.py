@@ -8,11 +8,12 @@ from functools import partial
 
 from ...config import Settings, UserError
 from .. import metrics
-from ..pipeline import load_stages
+from ..pipeline import load_stages, process
 from ..sink import Sink, wait_out
 from .admin import read_backlogs, read_spans
 from .consumer import consume
 from .continuity import Continuity
+from .isolation import StageProcess
 from .publisher import Publisher
 from .step import Step
 from .topics import SEGMENTS, Route, retention
@@ -39,9 +40,11 @@ def work(
     """
     publisher = Publisher(settings, route.writes)
     wait_out(publisher.connect, stop)
-    stages = load_stages(settings, route.stages)
+    read = (
+        StageProcess(partial(load_stages, settings, route.stages)) if route.stages else partial(process, {})
+    )
     continuity = Continuity(partial(read_spans, settings, route.reads), retention(settings) / SEGMENTS)
-    step = Step(stages, sink, publisher.publish, continuity, stop)
+    step = Step(read, sink, publisher.publish, continuity, stop)
     for job, every_s in [(BacklogWatch(settings, route.reads), WATCH_EVERY_S), *chores]:
         threading.Thread(target=_repeat, args=(job, every_s, stop), daemon=True).start()
     log.info("reading %s", route.reads)

@@ -27,7 +27,7 @@ def intake():
         (post(text="a lovely day"), "filtered"),
         (post(repost=True), "skipped"),
         (post(text="RT @someone: Zoloft gave me a headache"), "skipped"),
-        (post(lang="fr-CA"), "skipped"),
+        (post(lang="fr-CA", source="x"), "skipped"),
         (post(text="Zoloft вызывает у меня головную боль"), "skipped"),
     ],
 )
@@ -38,6 +38,12 @@ def test_what_ends_at_intake(intake, event, outcome):
 @pytest.mark.parametrize("lang", [None, "", "en", "EN_gb", "und", "English"])
 def test_english_and_undecided_posts_pass(intake, lang):
     assert intake(post(lang=lang)).drugs[0].name == "sertraline"
+
+
+@pytest.mark.parametrize("source", ["bluesky", "mastodon"])
+def test_where_the_language_is_an_apps_setting_the_text_decides(intake, source):
+    assert intake(post(text="Zoloft headache again today", lang="de", source=source)).drugs
+    assert intake(post(text="von Zoloft bekomme ich Kopfschmerzen", lang="de", source=source)) == "skipped"
 
 
 @given(st.text(st.characters() | st.sampled_from("\0\ud800\udfff")))
@@ -86,6 +92,14 @@ def test_an_edit_without_a_drug_retracts(intake):
 @pytest.mark.parametrize(("written", "name"), [("Zoloft", "sertraline"), (" Trial-X9 ", "trial-x9")])
 def test_the_drug_field(intake, written, name):
     assert intake(post(text="so dizzy", drug=written)).assumed_drug == name
+
+
+def test_names_lose_their_control_characters_and_entities(intake):
+    document = intake(
+        post(text="so dizzy", drug="Trial\0X9\r\n\x1b\u202e", condition="Crohn&#039;s\n" + "x" * 999)
+    )
+    assert (document.post.drug, document.assumed_drug) == ("Trial X9", "trial x9")
+    assert document.post.condition.startswith("Crohn's x") and len(document.post.condition) <= 200
 
 
 def test_the_watchlist_is_followed_and_a_broken_one_ignored(caplog):

@@ -1,6 +1,6 @@
 import pytest
 
-from sidestream.streams.language import looks_foreign, reads_foreign
+from sidestream.streams.language import language_of, reads_foreign
 from sidestream.streams.reposts import is_repost
 from tests.fakes import post
 
@@ -8,17 +8,17 @@ SPANISH = "llevo dos semanas con sertralina y tengo mucho sueño"
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        SPANISH,
-        "depuis que je prends du Zoloft, j'ai mal à la tête",
-        "seit ich Ozempic nehme, ist mir immer übel",
-        "Zoloftを飲んでから頭が痛い",
-        "после Zoloft болит голова",
-    ],
+    ("language", "text"),
+    {
+        "es": SPANISH,
+        "fr": "depuis que je prends du Zoloft, j'ai mal à la tête",
+        "de": "seit ich Ozempic nehme, ist mir immer übel",
+        "ja": "Zoloftを飲んでから頭が痛い",
+        "ru": "после Zoloft болит голова",
+    }.items(),
 )
-def test_other_languages_are_noticed(text):
-    assert looks_foreign(text)
+def test_other_languages_are_named(language, text):
+    assert language_of(post(text=text)) == language
 
 
 @pytest.mark.parametrize(
@@ -30,10 +30,12 @@ def test_other_languages_are_noticed(text):
         "Zoloft (ノಠ益ಠ)ノ",
         "prozac da bomb yo",
         "déjà vu on Paxil",
+        "ugh i hate metformin im sick",
+        "xarelto....afib related stroke med",
     ],
 )
 def test_short_or_slangy_english_stays(text):
-    assert not looks_foreign(text)
+    assert not reads_foreign(post(text=text))
 
 
 def test_english_is_believed_unless_it_is_only_an_apps_default():

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from sidestream.streams.archives import read_archives
 from sidestream.streams.events import Deletion
 from tests.fakes import NOON
-from tests.streams.sources.services import jetstream_event, status
+from tests.streams.sources.services import account_event, jetstream_event, status
 
 
 def test_twitter_v1(read):
@@ -32,18 +33,47 @@ def test_x_v2_reads_long_posts_and_edits_but_not_what_is_included(read):
     assert (post.id, post.text, post.revised_at) == ("1", "whole", NOON)
 
 
-@pytest.mark.parametrize("claimed", ["2099-01-01T00:00:00Z", "2015-01-01T00:00:00Z", "soon", None])
+@pytest.mark.parametrize("claimed", ["2099-01-01T00:00:00Z", "1970-01-01T00:00:00Z", "soon", None])
 def test_a_false_date_on_bluesky_gives_way_to_the_time_of_arrival(read, claimed):
     (post,) = read([jetstream_event(0, createdAt=claimed, langs=["de", "en-GB"])])
     assert (post.created_at, post.lang) == (NOON, "en")
 
 
+@pytest.mark.parametrize("operation", ["create", "update"])
+def test_an_imported_post_keeps_its_old_date(read, operation):
+    (post,) = read([jetstream_event(0, operation=operation, createdAt="2016-05-01T00:00:00Z")])
+    assert post.created_at.year == 2016
+
+
 def test_only_a_deleted_bluesky_account_is_erased(read):
-    account = {"did": "did:plc:ada", "kind": "account"}
-    events = [
-        {**account, "account": {"active": False, "status": name}} for name in ("deactivated", "deleted")
+    states = [account_event(0, status) for status in ("deactivated", "takendown", None, "deleted")]
+    *changes, deletion = read(states)
+    assert [(change.author, change.active) for change in changes] == [
+        ("did:plc:ada", active) for active in (False, False, True)
     ]
-    assert read(events) == [Deletion(source="bluesky", author="did:plc:ada")]
+    assert deletion == Deletion(source="bluesky", author="did:plc:ada", deleted_at=NOON)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_telegram(read, indent):
+    message = {
+        "type": "message",
+        "date": "2026-03-01T13:00:00",
+        "date_unixtime": "1772366400",
+        "from_id": "u1",
+    }
+    messages = [
+        {**message, "id": 1, "type": "service", "text": ""},
+        {**message, "id": 2, "text": ["Zoloft gave me ", {"type": "bold", "text": "a headache"}]},
+        {**message, "id": 3, "text": "", "photo": "a.jpg"},
+        {**message, "id": 4, "text": "dizzy", "forwarded_from": "Bo"},
+    ]
+    chat = {"name": 'a "b"', "type": "public_supergroup", "id": 1, "messages": messages}
+    account = {"about": "...", "chats": {"list": [{**chat, "type": "personal_chat"}, chat]}}
+    for export in (chat, account):
+        post, forwarded = read(json.dumps(export, indent=indent))
+        assert (post.id, post.text, post.author) == ("2", "Zoloft gave me a headache", "u1")
+        assert (post.created_at, post.repost, forwarded.repost) == (NOON, False, True)
 
 
 def test_mastodon_html(read):
@@ -70,7 +100,7 @@ def test_reddit(read):
 @pytest.mark.parametrize(
     ("name", "kinds"),
     {
-        "formats/bluesky-jetstream": {"Post": 18, "Deletion": 1},
+        "formats/bluesky-jetstream": {"Post": 18, "Deletion": 1, "AccountState": 2},
         "formats/mastodon": {"Post": 9},
         "formats/twitter-v1.1": {"Post": 119},
         "formats/x-api-v2": {"Post": 209, "Deletion": 2, "BadRecord": 1},

@@ -19,7 +19,7 @@ LONG_ID = "1149825924029980675"
 @given(
     st.lists(st.text("ab é’,;|\t\"'\n", max_size=12).map("can’t {} x".format), min_size=1, max_size=4),
     st.sampled_from(",;\t|"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"]),
     st.sampled_from([[], [["Reviews"], []], [["Export, March", "", ""]]]),
     st.sampled_from([["id", "text", "created_at"], ["Tweet ID", " BODY ", "Date"]]),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
@@ -35,6 +35,59 @@ def test_a_table_reads_the_same_however_it_was_saved(
     assert read(file.getvalue().encode(encoding)) == [
         Post(id=LONG_ID, text=t, created_at=WHEN) for t in texts
     ]
+
+
+@pytest.mark.parametrize("plain_rows", [0, 9000])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        *(("cp1252", text) for text in ("I’m dizzy on Zoloft", "café", "“Zoloft” at 50µg…", "nausée sévère")),
+        *(("mac_roman", text) for text in ("can’t sleep, and it’s “mild”", "nausée sévère")),
+        ("cp850", "nausée, j'ai mal à la tête"),
+        ("cp1251", "после Zoloft болит голова"),
+        ("shift_jis", "Zoloftを飲んでから頭が痛い"),
+    ],
+)
+def test_older_encodings_however_late_they_show(read, encoding, text, plain_rows):
+    table = "id\ttext\n" + "1\tplain\n" * plain_rows + f"2\t{text}\n" * (3000 if plain_rows else 1)
+    assert read(table.encode(encoding))[-1].text == text
+
+
+def test_a_damaged_byte_garbles_no_other_character(read):
+    posts = read("text\ncan’t 😴\n".encode() + b"a\xffb\n")
+    assert [post.text for post in posts] == ["can’t 😴", "a\ufffdb"]
+
+
+def test_a_named_encoding_gives_way_only_to_a_byte_order_mark(read):
+    for encoding in ("cp1250", "utf-8-sig", "utf-16"):
+        assert read("text\ngłowa".encode(encoding), encoding="cp1250")[0].text == "głowa"
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        '\ufefftext,id\n"so, sick",3',
+        '\ufeff"Review","ID"\n"so, sick",3',
+        "id,rating,text\n3,5,so, sick",
+        'text,stars,id\n"so, sick",5,3',
+    ],
+)
+def test_joined_files_are_each_read_by_their_own_header(read, second):
+    assert read(f"id,text\n1,dizzy\n{second}\n") == [
+        Post(id="1", text="dizzy"),
+        Post(id="3", text="so, sick"),
+    ]
+
+
+def test_a_row_that_only_sounds_like_a_header_is_a_post(read):
+    posts = read("kind,author,text\ncomment,user,dizzy\npost,ada,review\n")
+    assert [post.text for post in posts] == ["dizzy", "review"]
+
+
+def test_the_condition_has_a_column(read):
+    assert read("drugName\tcondition\treview\nValsartan\tMigraine\tdizzy")[0].condition == "Migraine"
+    assert read("for,text\nAcne,dizzy", columns={"condition": "for"})[0].condition == "Acne"
+    assert read([{"text": "dizzy", "condition": "Acne"}])[0].condition == "Acne"
 
 
 def test_a_workbook_with_notes_a_title_and_real_dates(read):
@@ -62,6 +115,10 @@ def test_a_workbook_with_notes_a_title_and_real_dates(read):
         "1773526500.0",
         "1773526500000",
         "20260314221500",
+        "202603142215",
+        202603142215,
+        "20260314221500000",
+        "20260314_2215",
         "Sat Mar 14 22:15:00 +0000 2026",
         "Sat, 14 Mar 2026 17:15:00 -0500",
         "March 14th, 2026 at 10:15 PM",
@@ -75,10 +132,17 @@ def test_dates(written):
     assert read_date(written) == WHEN
 
 
-@pytest.mark.parametrize("written", ["12", "31/31/2026", "March", "2026-13-01", "1e99", float("inf"), True])
+@pytest.mark.parametrize(
+    "written", ["12", "31/31/2026", "March", "140320262215", "2026-13-01", "1e99", float("inf"), True]
+)
 def test_what_is_no_date(written):
     with pytest.raises(ValueError, match="not a"):
         read_date(written)
+
+
+def test_ten_digits_are_an_hour_only_where_they_are_no_past_second():
+    assert read_date("2026031422") == WHEN.replace(minute=0)
+    assert read_date("1773526500") == WHEN
 
 
 def test_day_and_month_are_settled_by_the_file_or_by_a_flag(read):

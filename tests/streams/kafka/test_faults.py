@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 from kafka import KafkaProducer, TopicPartition
+from kafka.admin import ConfigResource
 from prometheus_client import REGISTRY
 
 from sidestream.config import load_settings
@@ -151,6 +152,18 @@ def test_poison_messages_and_everything_delivered_twice(worker, workers, kafka, 
     assert all(letter["reason"] and len(letter["raw"]) <= 64_000 for letter in letters)
     found["dead_letters"] = [letter for letter in found["dead_letters"] if letter not in letters]
     assert found == undisturbed
+
+
+def test_every_codec_that_a_broker_can_impose(worker, workers, database, undisturbed):
+    settings = load_settings()
+    for number, codec in enumerate(("lz4", "snappy", "zstd", "uncompressed")):
+        with admin_client(settings) as admin:
+            admin.alter_configs(
+                [ConfigResource("TOPIC", topic_names(settings)[0], {"compression.type": codec})]
+            )
+        send(SECOND_PART[12 * number : 12 * (number + 1)])
+        workers.drain()
+    assert everything(database) == undisturbed
 
 
 def test_posts_that_expire_unread_are_warned_of_and_leave_a_gap(database, workers, cli):

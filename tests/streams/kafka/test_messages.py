@@ -1,7 +1,11 @@
 """The parts of a worker that need no broker."""
 
+import os
+import signal
 import threading
+from contextlib import closing
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -14,10 +18,12 @@ from sidestream.services.store import tables
 from sidestream.streams.events import Gap, Position
 from sidestream.streams.kafka.admin import Span
 from sidestream.streams.kafka.continuity import Continuity, Skipped
+from sidestream.streams.kafka.isolation import StageProcess
 from sidestream.streams.kafka.step import Step
 from sidestream.streams.kafka.topics import route
 from sidestream.streams.kafka.wire import MAX_MESSAGE_BYTES, Record, decode, encode
-from sidestream.streams.messages import DeadLetter, Removal
+from sidestream.streams.messages import DeadLetter, Removal, Visibility
+from sidestream.streams.pipeline import process
 from sidestream.streams.sink import Unavailable
 from tests.fakes import NOON, fake_stages, post, rows
 
@@ -39,6 +45,7 @@ def records(*messages):
     [
         document(text="naïve 🤢 \\u0000"),
         Removal(key="f" * 32, kind="author"),
+        Visibility(author="f" * 32, hidden=True, at=NOON),
         DeadLetter(id="1", origin="file", reason="not JSON"),
         Position(source="x", at=NOON, cursor="{}"),
         Gap(source="x", started_at=NOON, ended_at=NOON, reason="HTTP 503"),
@@ -77,6 +84,19 @@ def test_what_is_too_large_becomes_a_dead_letter_that_fits():
     assert "the limit is 4,194,304" in letter.reason
 
 
+def test_a_document_that_the_release_sent_is_read():
+    value = (
+        b'{"schema":1,"message":{"type":"document","post":{"type":"post","id":"1","text":"Zoloft: rash"},'
+        b'"key":"%s","dataset":"","drugs":[{"name":"sertraline","text":"Zoloft","start":0,"end":6,'
+        b'"brand":"Zoloft"}],"assumed_drug":"x\\u0007y","reactions":[{"text":"rash","start":8,"end":12,'
+        b'"status":"reported","cue":null,"score":0.9,"drugs":["sertraline"],"attribution":"named",'
+        b'"concept_id":null,"concept":null,"confidence":0.0,"candidates":[],"serious":false,'
+        b'"difficult":false,"hard_terms":[]}],"tags":["withdrawal"],"versions":{"spans":"1"}}}' % (b"a" * 32)
+    )
+    read = decode(record(document())._replace(value=value))
+    assert (read.reactions[0].drugs, read.tags, read.assumed_drug) == (["sertraline"], ["withdrawal"], "x y")
+
+
 def test_routes():
     whole, tail = route(Settings()), route(Settings(), ["sink", "difficulty"])
     assert (whole.reads, len(whole.stages), whole.writes) == ("sidestream.posts", 3, "sidestream.results")
@@ -111,7 +131,9 @@ def test_an_expiry_is_one_gap():
 
 
 def step(store, publish, stop=None):
-    return Step(fake_stages(), WorkerSink(store), publish, continuity(), stop or threading.Event())
+    return Step(
+        partial(process, fake_stages()), WorkerSink(store), publish, continuity(), stop or threading.Event()
+    )
 
 
 def test_a_post_that_breaks_a_stage_is_set_aside_alone(store):
@@ -142,3 +164,27 @@ def test_a_broken_schema_stops_the_worker_and_blames_no_post(store):
     with pytest.raises(UserError, match="failed with"):
         step(store, print)(records(document()))
     assert rows(store, tables.dead_letters) == []
+
+
+@pytest.mark.parametrize("dataset", ["demo", "a\0b", "d" * 5000], ids=["demo", "NUL", "long"])
+def test_a_dataset_that_replay_would_refuse_is_a_dead_letter(store, dataset):
+    stranger = document(2)
+    stranger.dataset = dataset
+    step(store, print)(records(document(1), stranger, document(3)))
+    assert rows(store, tables.posts, "post_id") == [("1",), ("3",)]
+    assert "dataset" in rows(store, tables.dead_letters, "reason")[0][0]
+
+
+def lethal(documents):
+    if any("LETHAL" in each.post.text for each in documents):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return documents
+
+
+def test_a_post_that_kills_the_models_process_is_set_aside_alone(monkeypatch, request):
+    monkeypatch.syspath_prepend(request.config.rootpath)
+    with closing(StageProcess(partial(dict, spans=lethal))) as read:
+        first, failure, last = read([document(1), document(2, "LETHAL"), document(3)]).results
+        assert (first, last, failure.document.post.id) == (document(1), document(3), "2")
+        assert "SIGKILL" in failure.reason
+        assert read([document(4)]).results == [document(4)]

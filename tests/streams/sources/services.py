@@ -22,6 +22,11 @@ def jetstream_event(second, text="dizzy on Zoloft", operation="create", rkey=Non
     return {"did": "did:plc:ada", "time_us": NOON_US + second * 10**6, "kind": "commit", "commit": commit}
 
 
+def account_event(second, status=None):
+    account = {"active": False, "status": status} if status else {"active": True}
+    return {"did": "did:plc:ada", "time_us": NOON_US + second * 10**6, "kind": "account", "account": account}
+
+
 def status(number, content="<p>dizzy on Zoloft</p>", **fields):
     account = {"acct": "ada", "url": "https://example.org/@ada"}
     return {

@@ -17,6 +17,7 @@ from tests.streams.sources.services import (
     NOON_US,
     SILENCE,
     Rules,
+    account_event,
     http_service,
     jetstream,
     jetstream_event,
@@ -66,6 +67,11 @@ def watch(drug):
     Path("watchlist.toml").write_text(f'[[drug]]\nname = "{drug}"')
 
 
+def sent(name, data):
+    data = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+    return f"event: {name}\ndata: {data}\n\n"
+
+
 def test_jetstream_outlasts_a_cut_a_429_silence_and_an_hour_sent_again():
     first = [jetstream_event(3600), '{"did": "did:plc:ada", "comm']
     again = [jetstream_event(0), jetstream_event(3600), SILENCE]
@@ -96,6 +102,59 @@ def test_a_refused_cursor_is_dropped_but_a_wrong_address_is_an_error():
     with jetstream(400, [jetstream_event(1)], 401, 404) as server:
         assert Run("bluesky", '{"reached": "2026-03-01T12:00:00Z"}', bluesky_url=server.url).of(Post)
         assert "check its URL" in Run("bluesky", bluesky_url=server.url).error
+
+
+def numbered(second, number):
+    return {**jetstream_event(second), "cursor": number}
+
+
+def test_jetstream_fails_over_and_gives_each_host_its_own_number():
+    east_scripts = [numbered(0, 70)], 503, [numbered(30, 73)], 401
+    with jetstream(*east_scripts) as east, jetstream([numbered(10, 5)], 503, 401, [numbered(40, 9)]) as west:
+        hosts = f"{east.url}, {west.url}"
+        run = Run("bluesky", bluesky_url=hosts)
+        assert [query.get("cursor") for query in east.queries] == [None, "70", "70", "73"]
+        assert [query["cursor"] for query in west.queries] == [str(NOON_US - 5 * 10**6), "5", "5"]
+        assert len(run.of(Post)) == 3 and "HTTP 401" in run.error
+        assert Run("bluesky", run.cursor, bluesky_url=hosts).of(Post)
+    assert (east.queries[4]["cursor"], west.queries[3]["cursor"]) == ("73", "5")
+
+
+def test_a_refused_number_falls_back_on_the_time():
+    with jetstream([numbered(0, 70)], 400, [numbered(1, 2)]) as server:
+        Run("bluesky", bluesky_url=server.url)
+    assert [query.get("cursor") for query in server.queries] == [None, "70", str(NOON_US - 5 * 10**6), "2"]
+
+
+def test_events_without_posts_are_silence():
+    with jetstream([jetstream_event(0), *map(account_event, range(1, 400))]) as server:
+        run = Run("bluesky", bluesky_url=server.url)
+    assert "no posts" in run.gaps[0].reason
+    assert {position.at for position in run.of(Position)} == {run.gaps[0].started_at}
+
+
+@pytest.mark.parametrize(
+    ("local", "stream", "reasons"),
+    [
+        ("disabled", "public", ["live feeds"]),
+        ("public", "public/remote", ["live feeds"]),
+        ("public", "public", []),
+    ],
+)
+def test_closed_feeds_are_named_at_once(local, stream, reasons):
+    about = {"configuration": {"timelines_access": {"live_feeds": {"local": local, "remote": "disabled"}}}}
+    with http_service([":thump\n"] * 2, routes={"instance": lambda *_: (200, about)}) as server:
+        run = Run("mastodon", mastodon_url=server.url, mastodon_token="secret", mastodon_stream=stream)
+    assert [gap.reason[-10:] for gap in run.gaps[:-1]] == reasons
+    assert not run.of(Position)
+
+
+def test_a_quiet_time_on_x_is_shown_but_in_the_end_is_no_gap():
+    watch("sertraline")
+    with http_service([*["\r\n"] * 12, tweet(1)], routes={"rules": Rules()}) as server:
+        run = Run("x", x_url=server.url, x_token="secret")
+    assert "no posts" in run.of(Gap)[0].reason
+    assert run.gaps[0].ended_at == run.gaps[0].started_at
 
 
 @pytest.mark.parametrize("logs_in", [False, True])
@@ -155,10 +214,6 @@ def test_rules_hold_every_term_within_the_limit():
 
 
 def test_mastodon_finds_its_streaming_host_and_outlasts_faults():
-    def sent(name, data):
-        data = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
-        return f"event: {name}\ndata: {data}\n\n"
-
     first = [":)\n", sent("update", status(1, "<p>a\u2028b</p>")), sent("update", status(2))[:40], CUT]
     last = [sent("status.update", status(1, "new", edited_at="2026-03-02T00:00:00Z")), sent("delete", "1")]
     with http_service(first, 429, [":thump\n", SILENCE], last, routes={}) as stream:
@@ -184,10 +239,11 @@ def test_an_instance_that_is_away_at_the_start_is_not_a_wrong_address():
 
 def test_time_spent_waiting_for_the_database_is_a_gap_where_a_source_cannot_resume():
     later, times, gaps = NOON + timedelta(hours=5), [NOON], []
-    with http_service([":thump\n"] * 3, routes={"instance": lambda *_: (404, {})}) as server:
+    with http_service([sent("update", status(1))] * 3, routes={"instance": lambda *_: (404, {})}) as server:
         settings = Settings(mastodon_url=server.url, mastodon_token="secret")
         for event in open_source("mastodon", settings, None, threading.Event(), clock=lambda: times[-1]):
-            times.append(later)  # the first write takes this long
+            if isinstance(event, Position):
+                times.append(later)  # the first write takes this long
             if isinstance(event, Gap):
                 gaps.append((event.started_at, event.ended_at))
                 if "closed" in event.reason:
