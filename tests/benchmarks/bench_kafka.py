@@ -1,4 +1,4 @@
-"""Kafka into PostgreSQL with the bundled models, and every server on this machine.
+"""Real tweets from Kafka into PostgreSQL, with the bundled models and every server on this machine.
 
 python -m tests.benchmarks.bench_kafka [--posts N] [--workers N] [--budget-s S] [--paced-s S]
 """
@@ -10,43 +10,37 @@ import statistics
 import tempfile
 import time
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime
 from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from deploy.local import Kafka, Postgres
 from sidestream.config import load_settings
 from sidestream.models import Post
-from sidestream.models.corpora.invented import read_invented
 from sidestream.services.scaled.sending import open_producer
 from sidestream.services.store import Store, migrations, tables
 from sidestream.streams.drug_filter import DrugFilter
-from tests.fakes import NOON
+from sidestream.streams.language import reads_foreign
+from sidestream.streams.screening import skip_reason
+from tests.benchmarks.measuring import hardware, real_tweets
 from tests.workers import Workers, send
 
 PACED_PER_S = 100
-LONGEST_POST = 300
 
 
-def drug_posts():
-    """Short invented posts that each name a drug, in turn, with ids and authors of their own."""
+def drug_posts(tweets):
+    """The tweets that intake sends on, with their own dates. Each further round has new ids and authors."""
     drugs = DrugFilter(load_settings().watchlist)
-    short = (post.text for post in read_invented() if len(post.text) <= LONGEST_POST)
-    texts = [text for text in short if drugs.passes(drugs.read(Post(id="", text=text)))]
-    print(f"{len(texts):,} different texts of {statistics.mean(map(len, texts)):.0f} characters on average")
-    return (
-        Post(
-            id=str(n),
-            source="bluesky",
-            author=f"a{n}",
-            created_at=NOON + timedelta(seconds=10 * n),
-            text=text,
-        )
-        for n, text in enumerate(cycle(texts))
+    posts = (Post(id="", text=t["text"], created_at=datetime.fromisoformat(t["created_at"])) for t in tweets)
+    kept = [p for p in posts if not (skip_reason(p) or reads_foreign(p)) and drugs.passes(drugs.read(p))]
+    print(
+        f"{len(kept):,} real tweets of {statistics.mean(len(p.text) for p in kept):.0f} characters on average"
     )
+    return (replace(post, id=str(n), source="bluesky", author=f"a{n}") for n, post in enumerate(cycle(kept)))
 
 
 def stored(store):
@@ -86,7 +80,7 @@ def latency(store, posts, seconds):
         look()
     cuts = statistics.quantiles(delays, n=100)
     within = sum(delay <= 1 for delay in delays) / len(delays)
-    print(f"at {PACED_PER_S} posts/s: p50 {cuts[49]:.2f} s, p99 {cuts[98]:.2f} s, {within:.1%} in 1 s")
+    print(f"delay at {PACED_PER_S} posts/s: p50 {cuts[49]:.2f} s, p99 {cuts[98]:.2f} s, {within:.1%} in 1 s")
 
 
 def takeover(store, workers, victim, posts):
@@ -95,44 +89,50 @@ def takeover(store, workers, victim, posts):
     killed = time.monotonic()
     sent = send(islice(posts, 100))["sent"]
     workers.until(lambda: stored(store) >= before + sent)
-    print(f"a killed worker's posts were stored by another after {time.monotonic() - killed:.1f} s")
+    print(f"takeover: a killed worker's posts were stored by another after {time.monotonic() - killed:.1f} s")
 
 
-def cpu_seconds(processes):
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+def family(process):
+    return [process, *process.children(recursive=True)]
 
 
-def throughput(store, workers, posts, options, deadline):
+def cpu_seconds(groups):
+    return {name: sum(sum(p.cpu_times()[:2]) for p in group) for name, group in groups.items()}
+
+
+def throughput(store, workers, posts, options):
+    """From the first batch that is stored to the last, so without the workers' start."""
     started = time.monotonic()
     sent = send(islice(posts, options.posts))["sent"]
-    print(f"filtered and produced {sent:,} posts at {sent / (time.monotonic() - started):,.0f} posts/s")
+    print(f"intake into Kafka: {sent / (time.monotonic() - started):,.0f} posts/s")
     before = stored(store)
-    processes = [psutil.Process(workers.start().process.pid) for _ in range(options.workers)]
+    running = [workers.start() for _ in range(options.workers)]
     workers.until(lambda: stored(store) > before)
-    samples, cpu_before = [], cpu_seconds(processes)
-    while not samples or (samples[-1][1] < sent and time.monotonic() < deadline):
-        time.sleep(0.5 * bool(samples))
-        memory = max(process.memory_info().rss for process in processes) / 2**20
-        samples.append((time.monotonic(), stored(store) - before, memory))
-    (began, first, _), (ended, done, _) = samples[0], samples[-1]
-    rate = (done - first) / max(ended - began, 1e-9)
-    print(f"{options.workers} workers stored {done:,} of {sent:,} posts at {rate:,.0f} posts/s")
-    cpu_ms = 1000 * (cpu_seconds(processes) - cpu_before) / max(1, done - first)
-    print(f"they took {cpu_ms:.2f} ms of CPU a post")
-    marks = [
-        next(sample for sample in samples if sample[1] >= done * share) for share in (0.1, 0.25, 0.5, 0.75, 1)
-    ]
-    print("largest worker: " + ", ".join(f"{memory:.0f} MB after {count:,}" for _, count, memory in marks))
+    processes = [psutil.Process(worker.process.pid) for worker in running]
+    groups = {"workers": processes, "their models": [c for p in processes for c in p.children()]}
+    began, first, cpu_before = time.monotonic(), stored(store), cpu_seconds(groups)
+    done = first
+    while done < before + sent and time.monotonic() < began + options.budget_s:
+        time.sleep(0.1)
+        done = stored(store)
+    rate = (done - first) / (time.monotonic() - began)
+    print(f"Kafka into PostgreSQL: {rate:,.0f} posts/s, over {done - first:,} with {options.workers} workers")
+    for name, seconds in cpu_seconds(groups).items():
+        print(f"CPU of {name}: {1000 * (seconds - cpu_before[name]) / max(1, done - first):.2f} ms a post")
+    memory = max(sum(member.memory_info().rss for member in family(process)) for process in processes)
+    print(f"memory of a worker with its models: {memory / 2**20:.0f} MB")
+    return running
 
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("--posts", type=int, default=200_000)
+    parser.add_argument("--posts", type=int, default=40_000)
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--budget-s", type=float, default=340, help="stop then, with the backlog done or not")
-    parser.add_argument("--paced-s", type=float, default=15)
+    parser.add_argument("--budget-s", type=float, default=25, help="stop then, with the backlog done or not")
+    parser.add_argument("--paced-s", type=float, default=8)
     options = parser.parse_args()
-    deadline = time.monotonic() + options.budget_s
+    tweets = real_tweets()
+    print(hardware())
     with (
         tempfile.TemporaryDirectory() as name,
         Postgres(Path(name, "postgres"), password=secrets.token_hex()) as postgres,  # so that it syncs
@@ -145,15 +145,13 @@ def main():
         with Store(load_settings()) as store:
             with store.write() as connection:
                 migrations.upgrade(connection)
-            posts = drug_posts()
-            first, second = workers.start(), workers.start()
-            workers.until_in_group(2)
-            send(islice(posts, 100))
-            workers.drain()
-            latency(store, posts, options.paced_s)
-            takeover(store, workers, second, posts)
-            first.stop()
-            throughput(store, workers, posts, options, deadline)
+            posts = drug_posts(tweets)
+            running = throughput(store, workers, posts, options)
+            if options.paced_s:
+                workers.drain()
+                latency(store, posts, options.paced_s)
+                if len(running) > 1:
+                    takeover(store, workers, running[0], posts)
 
 
 if __name__ == "__main__":
