@@ -51,5 +51,5 @@ def read_codings(
     mapped = meddra_mappings.c
     for chunk in chunks(wanted):
         query = select(mapped.concept_id, mapped.llt_code).where(mapped.concept_id.in_(chunk))
-        codes.update(connection.execute(query).tuples().all())
+        codes.update(connection.execute(query).all())
     return Codings(version, codes, read_llts(connection, [*codes.values(), *filter(None, llt_codes)]))

@@ -23,7 +23,7 @@ def read_mappings(connection: Connection) -> dict[str, str]:
     query = select(mapped.concept_id, mapped.llt_code).join(
         meddra_llts, meddra_llts.c.code == mapped.llt_code
     )
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def map_concepts(connection: Connection, concepts: Concepts) -> None:
@@ -36,7 +36,7 @@ def map_concepts(connection: Connection, concepts: Concepts) -> None:
     llt = meddra_llts.c
     for keys in chunks(map(name_key, concepts.names.values())):
         named = select(llt.key, llt.code).where(llt.key.in_(keys))
-        by_name.update(connection.execute(named.order_by(llt.current, llt.code.desc())).tuples().all())
+        by_name.update(connection.execute(named.order_by(llt.current, llt.code.desc())).all())
     for concept, name in concepts.names.items():
         if (code := by_name.get(name_key(name))) and not (concept in kept and kept[concept][1]):
             kept[concept] = code, False
