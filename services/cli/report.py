@@ -80,6 +80,6 @@ def _print(made: "Report") -> None:
         console().print(f"\n{heading}", style="bold")
         for block in blocks:
             if isinstance(block, Table):
-                print_table(None, list(block.columns), block.rows)
+                print_table(None, [heading.replace(": ", "\n") for heading in block.columns], block.rows)
             elif isinstance(block, str):
                 print(textwrap.fill(printable(block), _WIDTH))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import count
+from itertools import count, groupby
 from typing import Literal
 
 Cell = str | int | float | date | None
@@ -18,10 +18,20 @@ class Table:
     name: str
     """Short enough for a worksheet."""
     columns: dict[str, int]
-    """Each heading, with its share of the width."""
+    """Each heading, with its share of the width. In print, "Interval: Serious" stands under "Interval"."""
     rows: list[list[Cell]]
     strong: set[int] = field(default_factory=set)
     """The rows that are totals."""
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading.rpartition(": ")[2] for heading in self.columns]
+
+    @property
+    def upper_headings(self) -> list[tuple[str, int]]:
+        """Each with the number of columns that it spans. Most tables have none."""
+        uppers = [heading.rpartition(": ")[0] for heading in self.columns]
+        return [(upper, len(list(run))) for upper, run in groupby(uppers)] if any(uppers) else []
 
     @property
     def numeric(self) -> list[bool]:
@@ -57,5 +67,5 @@ class Layout:
 def text(cell: Cell) -> str:
     """A cell as it is printed. Names and reasons are users' text, and may hold what XML cannot."""
     if isinstance(cell, int | float):
-        return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.1f}"
+        return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.2f}"
     return "" if cell is None else _NOT_IN_XML.sub(" ", str(cell))

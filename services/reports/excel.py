@@ -43,7 +43,7 @@ class _Book:
                 {"num_format": shape, "bold": strong, "text_wrap": True, "valign": "top"}
                 | ({"bg_color": "#EEF2F6"} if strong else {})
             )
-            for kind, shape in {str: "General", int: "#,##0", float: "0.0", date: "yyyy-mm-dd"}.items()
+            for kind, shape in {str: "General", int: "#,##0", float: "0.00", date: "yyyy-mm-dd"}.items()
             for strong in (False, True)
         }
 
@@ -59,7 +59,7 @@ class _Book:
         sheet = self._workbook.add_worksheet(table.name)
         sheet.freeze_panes(1, 0)
         for column, (heading, share) in enumerate(table.columns.items()):
-            sheet.set_column(column, column, 1.4 * share)
+            sheet.set_column(column, column, 1.4 * share + 2)
             self.put(sheet, 0, column, heading, strong=True)
         for number, row in enumerate(table.rows):
             for column, cell in enumerate(row):

@@ -17,12 +17,9 @@ _NAMES = {
     "compounded_or_counterfeit": "Compounded or counterfeit product",
 }
 _TALLY = {
-    "Interval, serious": 10,
-    "Interval, non-serious": 10,
-    "Interval, reviewed": 10,
-    "Cumulative, serious": 12,
-    "Cumulative, non-serious": 12,
-    "Cumulative, reviewed": 12,
+    f"{span}: {kind}": share
+    for span in ("Interval", "Cumulative")
+    for kind, share in {"Serious": 8, "Non-serious": 8, "Reviewed": 10}.items()
 }
 _STEPS = {"day": 10, "week": 10, "month": 7, "year": 4}  # how much of an ISO date names a step
 
@@ -50,17 +47,18 @@ def lay_out(report: Report) -> Layout:
 def _summary(report: Report) -> list[Block]:
     total = report.total.interval
     invented = any(source.dataset == DEMO for source in report.sources)
-    rows = [["Any reaction", *_cells(report.total)]]
-    rows += [[_LABELS[status], *_cells(tally)] for status, tally in report.by_label.items()]
+    rows = [["All", *_cells(report.total)]]
+    names = _LABELS | {"unknown": "No label data, or not coded"}
+    rows += [[names[status], *_cells(tally)] for status, tally in report.by_label.items()]
     return [
         *["These figures come from the demonstration's invented posts."] * invented,
         f"Posts screened in the interval: {report.screened:,}. With a suspected reaction: {total.total:,},"
         f" of which a reviewer has confirmed {report.total.reviewed.interval:,}. Serious, with or without a"
-        f" named reaction: {report.serious.interval:,}. Cases opened: {report.case_counts.interval:,}."
+        f" named reaction: {report.serious.interval:,}. Cases: {report.case_counts.interval:,}."
         f" Alerts: {len(report.alerts):,}.",
         "Tables count posts. A post counts once in each line that it fits, so lines do not add up to totals."
         " A post is a person's own account, and does not show that the drug caused anything.",
-        Table("Totals", {"Posts with": 34, **_TALLY}, rows, {0}),
+        Table("Totals", {"Posts with a reaction": 56, **_TALLY}, rows, {0}),
     ]
 
 
@@ -123,7 +121,7 @@ def _trends(report: Report) -> list[Block]:
 
 def _reactions(report: Report) -> list[Block]:
     meddra = report.method.meddra
-    table = Table("Reactions", {"Organ class and term": 34, "Label": 20, **_TALLY}, [])
+    table = Table("Reactions", {"Organ class and term": 38, "Label": 18, **_TALLY}, [])
     for name, tally in report.organ_classes.items():
         table.strong.add(len(table.rows))
         table.rows.append([name, None, *_cells(tally)])
@@ -153,7 +151,7 @@ def _flags(report: Report) -> list[Block]:
 
     criteria = {"serious": report.serious, **report.criteria, "possibly_serious": report.possibly_serious}
     return [
-        "These count posts with or without a named reaction. Possibly serious is apart from serious.",
+        "These count posts with or without a named reaction. The possibly serious are not among the serious.",
         table("Seriousness", "Seriousness", criteria, {0}),
         table("Situations", "Special situation", report.situations, set()),
     ]
@@ -168,7 +166,7 @@ def _cases(report: Report) -> list[Block]:
     said += " Cases are those of the drug, under any brand and from any source." * bool(
         report.brand or report.source
     )
-    columns = {"Case": 18, "Day 0": 12, "Due": 12, "State": 12, "Serious": 9, "Reactions": 37}
+    columns = {"Case": 18, "Day 0": 13, "Due": 13, "State": 12, "Serious": 9, "Reactions": 37}
     rows: list[list[Cell]] = [
         [
             c.id,
@@ -186,7 +184,7 @@ def _cases(report: Report) -> list[Block]:
 def _alerts(report: Report) -> list[Block]:
     if not report.alerts:
         return ["No alert about this drug has evidence in the interval."]
-    columns = {"Alert": 9, "Reaction": 22, "From": 12, "To": 12, "People": 8, "Expected": 10, "Decision": 30}
+    columns = {"Alert": 9, "Reaction": 22, "From": 14, "To": 14, "People": 9, "Expected": 11, "Decision": 30}
     rows: list[list[Cell]] = [
         [
             "Rise" if alert.kind == "spike" else "Serious",
@@ -220,7 +218,7 @@ def _term(reaction: TermLine, meddra: str | None) -> str:
 
 def _label(reaction: TermLine) -> str:
     lacking = ", ".join(reaction.unlabelled_for)
-    return _LABELS[reaction.label] + f"; not on that of {lacking}" * bool(lacking)
+    return _LABELS[reaction.label] + f"; not on that of {lacking.title()}" * bool(lacking)
 
 
 def _decision(alert: AlertLine) -> str:

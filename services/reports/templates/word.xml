@@ -2,11 +2,12 @@
 {% set w = "http://schemas.openxmlformats.org/wordprocessingml/2006/main" %}
 {% set drawingml = "http://schemas.openxmlformats.org/drawingml/2006" %}
 
-{% macro cell(value, numeric, bold, keep) -%}
+{% macro cell(value, numeric, bold, keep, span=1) -%}
 <w:tc>
-  {%- if bold %}<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="EEF2F6"/></w:tcPr>{% endif -%}
+  {%- if bold %}<w:tcPr><w:gridSpan w:val="{{ span }}"/><w:shd w:val="clear" w:color="auto" w:fill="EEF2F6"/></w:tcPr>{% endif -%}
   <w:p><w:pPr>{% if keep %}<w:keepNext/>{% endif %}<w:spacing w:before="20" w:after="20" w:line="240" w:lineRule="auto"/>
-  {%- if numeric %}<w:jc w:val="right"/>{% endif %}</w:pPr>
+  {%- if numeric or span > 1 %}<w:jc w:val="{{ "right" if numeric else "center" }}"/>{% endif -%}
+  <w:rPr><w:sz w:val="16"/></w:rPr></w:pPr>
   {#- -#}
   <w:r><w:rPr>{% if bold %}<w:b/>{% endif %}<w:sz w:val="16"/></w:rPr><w:t>{{ value | text }}</w:t></w:r></w:p></w:tc>
 {%- endmacro %}
@@ -24,9 +25,15 @@
     <w:tblCellMar><w:left w:w="50" w:type="dxa"/><w:right w:w="50" w:type="dxa"/></w:tblCellMar>
   </w:tblPr>
   <w:tblGrid>{% for share in block.columns.values() %}<w:gridCol w:w="{{ width * share // whole }}"/>{% endfor %}</w:tblGrid>
+  {% if block.upper_headings %}
   <w:tr>
     <w:trPr><w:tblHeader/></w:trPr>
-    {% for heading in block.columns %}{{ cell(heading, numeric[loop.index0], true, true) }}{% endfor %}
+    {% for heading, span in block.upper_headings %}{{ cell(heading, false, true, true, span) }}{% endfor %}
+  </w:tr>
+  {% endif %}
+  <w:tr>
+    <w:trPr><w:tblHeader/></w:trPr>
+    {% for heading in block.headings %}{{ cell(heading, numeric[loop.index0], true, true) }}{% endfor %}
   </w:tr>
   {% for row in block.rows %}
   {% set total = loop.index0 in block.strong %}
@@ -68,7 +75,7 @@
   <c:roundedCorners val="0"/>
   <c:chart>
     <c:title>
-      <c:tx><c:rich><a:bodyPr/><a:p><a:r><a:rPr sz="1000" b="1"/><a:t>{{ block.title }}</a:t></a:r></a:p></c:rich></c:tx>
+      <c:tx><c:rich><a:bodyPr/><a:p><a:r><a:rPr sz="1000" b="1"><a:latin typeface="Calibri"/></a:rPr><a:t>{{ block.title }}</a:t></a:r></a:p></c:rich></c:tx>
       <c:overlay val="0"/>
     </c:title>
     <c:plotArea>
@@ -97,6 +104,7 @@
       <c:catAx>
         <c:axId val="1"/><c:scaling/><c:delete val="0"/><c:axPos val="b"/>
         <c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>
+        <c:txPr><a:bodyPr rot="0"/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>
         <c:crossAx val="2"/><c:tickLblSkip val="{{ (block.steps | length + 6) // 7 }}"/>
       </c:catAx>
       <c:valAx>
@@ -109,6 +117,6 @@
     {% if lines or block.series | length > 1 %}<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>{% endif %}
   </c:chart>
   <c:spPr><a:ln><a:noFill/></a:ln></c:spPr>
-  <c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr sz="800"/></a:pPr></a:p></c:txPr>
+  <c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr sz="800"><a:latin typeface="Calibri"/></a:defRPr></a:pPr></a:p></c:txPr>
 </c:chartSpace>
 {% endmacro %}

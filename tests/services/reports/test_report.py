@@ -11,6 +11,7 @@ from fastapi.testclient import TestClient
 from lxml import etree
 
 from sidestream.config import Settings
+from sidestream.models.labels.records import Effect
 from sidestream.services import Database, Decision
 from sidestream.services.exports.listing import rows as listing
 from sidestream.services.listings.filters import Filter
@@ -19,6 +20,7 @@ from sidestream.services.review import alerts, decisions
 from sidestream.services.review.changes import AlertDecision, Muting
 from sidestream.services.store import open_store
 from sidestream.services.vocabulary import Names
+from sidestream.services.vocabulary.labels.sources import ProductLabel, replace_source
 from sidestream.services.web.app import create_app
 from sidestream.streams.events import Gap
 from tests.fakes import CONCEPTS, CRITERIA, NOON, SITUATIONS, fake_stages, ingest, post, stored_post
@@ -53,13 +55,19 @@ def fill(store, cli):
     ]
     ingest(store, *posts[:150])
     ingest(store, *posts[150:], dataset="old")
-    Path("labels.csv").write_text("drug,concept\nWegovy,Nausea\nOzempic,Headache\n")
-    for path in ("labels.csv", Invented().write()):
-        assert cli("vocab", "import", path, "--db", store.settings.db).code == 0
+    labels = [
+        ProductLabel(
+            drug="semaglutide", product=brand, brand=brand.lower(), effects=[Effect(*CONCEPTS[word])]
+        )
+        for brand, word in [("Wegovy", "nausea"), ("Ozempic", "headache")]
+    ]
+    with store.write() as connection:
+        replace_source(connection, "ours", NOON.date(), labels)
+    assert cli("vocab", "import", Invented().write(), "--db", store.settings.db).code == 0
     changes = [{}, {"serious": True}, {"concept": "Floaty feeling"}, {"concept": "Head pain"}]
     for number in range(60):
         if (seen := stored_post(store, number)).reactions:
-            change = draw.choice([*changes, {"verdict": "rejected", "reason": "other"}])
+            change = draw.choice([*changes, {"verdict": "rejected", "reason": "negated"}])
             span = {"start": seen.reactions[0].start, "end": seen.reactions[0].end}
             decisions.decide(store, names, seen.key, Decision(version=seen.version, **span, **change), "kim")
     seen = stored_post(store, 7)
@@ -99,13 +107,18 @@ def test_every_number_agrees_with_export(cli, store):
             assert by_term.keys() <= {line.concept_id for line in report.reactions}
             for line in report.reactions:
                 assert shown(line, span) == split(by_term[line.concept_id])
-                assert {(r["organ_class"], r["pt"]) for r in by_term[line.concept_id]} <= {(line.organ_class, line.pt)}
+                assert {(r["organ_class"], r["pt"]) for r in by_term[line.concept_id]} <= {
+                    (line.organ_class, line.pt)
+                }
             for name, tally in report.organ_classes.items():
                 assert shown(tally, span) == split(by_class[name])
             for status, tally in report.by_label.items():
                 assert shown(tally, span) == split([row for row in rows if row["label"] == status])
             assert shown(report.by_label["unlabelled"], span) == split(exported(where, unlabelled=True))
-            flags = [({"serious": True}, report.serious), ({"possibly_serious": True}, report.possibly_serious)]
+            flags = [
+                ({"serious": True}, report.serious),
+                ({"possibly_serious": True}, report.possibly_serious),
+            ]
             flags += [({"criterion": name}, counts) for name, counts in report.criteria.items()]
             flags += [({"situation": name}, counts) for name, counts in report.situations.items()]
             for flag, counts in flags:
@@ -114,7 +127,7 @@ def test_every_number_agrees_with_export(cli, store):
             assert sum(report.trend.screened) == report.screened
             assert sum(report.trend.serious) == report.total.interval.serious
     nausea = next(line for line in make_report(store, names, "Wegovy").reactions if line.concept == "Nausea")
-    assert (nausea.label, nausea.unlabelled_for) == ("labelled", ["Ozempic"])
+    assert (nausea.label, nausea.unlabelled_for) == ("labelled", ["ozempic"])
 
 
 @pytest.fixture
@@ -150,9 +163,18 @@ def test_the_json(cli, story):
     }
     assert [line["concept"] for line in report["reactions"]] == ["Headache", "Convulsion"]
     assert report["reactions"][0].items() >= expected.items()
-    assert report["situations"]["pregnancy"] == {"interval": 1, "cumulative": 1} and len(report["situations"]) == 9
-    assert [(s["source"], s["screened"]["cumulative"]) for s in report["sources"]] == [(None, 1), ("bluesky", 3)]
-    assert {a["concept"]: a["review"] for a in report["alerts"]} == {"Convulsion": "dismissed", "Headache": "open"}
+    assert (
+        report["situations"]["pregnancy"] == {"interval": 1, "cumulative": 1}
+        and len(report["situations"]) == 9
+    )
+    assert [(s["source"], s["screened"]["cumulative"]) for s in report["sources"]] == [
+        (None, 1),
+        ("bluesky", 3),
+    ]
+    assert {a["concept"]: a["review"] for a in report["alerts"]} == {
+        "Convulsion": "dismissed",
+        "Headache": "open",
+    }
     assert len(report["gaps"]) == 1 and report["method"]["models"]["spans"] == ["fake"]
     assert report["trend"]["non_serious"] == [1, *[0] * 9]
     earlier = cli("report", "Zoloft", "--until", "2026-02-28", "--json").records[0]
@@ -181,12 +203,19 @@ def test_each_file_says_the_same_and_quotes_no_post(cli, story):
         assert sum("charts/chart" in part for part in parts) == 3
         assert all(b"marzipan" not in etree.tostring(etree.XML(content)) for content in parts.values())
     printed = cli("report", "Zoloft").out
-    assert "Headache" in printed and "marzipan" not in printed + Path("r.htm").read_text() + Path("r.json").read_text()
+    assert (
+        "Headache" in printed
+        and "marzipan" not in printed + Path("r.htm").read_text() + Path("r.json").read_text()
+    )
 
 
 @pytest.mark.parametrize(
     ("since", "until", "step", "steps"),
-    [("2026-01-01", "2026-06-30", "week", 27), ("2025-01-01", "2026-12-31", "month", 24), ("0001-01-01", "9999-12-31", "day", 41)],
+    [
+        ("2026-01-01", "2026-06-30", "week", 27),
+        ("2025-01-01", "2026-12-31", "month", 24),
+        ("0001-01-01", "9999-12-31", "day", 41),
+    ],
 )
 def test_a_trends_step_suits_the_interval(cli, story, since, until, step, steps):
     trend = cli("report", "Zoloft", "--since", since, "--until", until, "--json").records[0]["trend"]
@@ -211,7 +240,7 @@ def test_an_empty_interval_is_a_report_and_bad_input_is_one_line(cli, lite):
 def test_the_routes(cli, story):
     token = cli("users", "add", "vic", "--role", "viewer", "--token").out.strip()
     client = TestClient(create_app(story, fake_stages), base_url="http://localhost")
-    assert client.get("/drugs/Zoloft/report").status_code == 401
+    assert client.get("/drugs/Zoloft/report").url.path == "/sign-in"
     client.headers["Authorization"] = f"Bearer {token}"
     saved = client.get("/drugs/Zoloft/report?since=2026-03-01&until=&dataset=&format=xlsx")
     assert saved.headers["content-disposition"] == 'attachment; filename="report-sertraline-2026-03-01.xlsx"'

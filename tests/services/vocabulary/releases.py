@@ -13,7 +13,9 @@ BRAIN_SMQ, FITS_SMQ, SKIN_SMQ = "29000001", "29000002", "29000003"
 class Invented:
     version: str = "1.0"
     language: str = "English"
-    socs: dict = field(default_factory=lambda: {GUT: "Gut troubles", NERVES: "Nerve troubles", SKIN: "Skin troubles"})
+    socs: dict = field(
+        default_factory=lambda: {GUT: "Gut troubles", NERVES: "Nerve troubles", SKIN: "Skin troubles"}
+    )
     pts: dict = field(
         default_factory=lambda: {
             HEADACHE: ("Headache", NERVES),
@@ -58,7 +60,9 @@ class Invented:
                 for code, (name, soc) in self.pts.items()
                 for path, primary in [(soc, "Y"), (other, "N")]
             ],
-            "smq_list": [(code, name, 1, "", "", "", "1.0", "A", "N") for code, (name, _) in self.smqs.items()],
+            "smq_list": [
+                (code, name, 1, "", "", "", "1.0", "A", "N") for code, (name, _) in self.smqs.items()
+            ],
             "smq_content": [
                 (smq, code, level, scope, "A", 0, status, "1.0", "1.0")
                 for smq, (_, terms) in self.smqs.items()

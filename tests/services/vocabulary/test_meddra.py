@@ -153,7 +153,9 @@ def test_an_smq_has_a_broad_and_a_narrow_search(cli, lite):
     assert {"Fits (SMQ)", "Bleeding"} <= set(cli("vocab", "groups").out.splitlines())
 
 
-@pytest.mark.parametrize(("line", "watched"), [("", True), ('smqs = ["spots", "Gone"]', True), ("smqs = []", False)])
+@pytest.mark.parametrize(
+    ("line", "watched"), [("", True), ('smqs = ["spots", "Gone"]', True), ("smqs = []", False)]
+)
 def test_a_rise_spread_over_an_smq_raises_an_alert(cli, monkeypatch, line, watched):
     Path("groups.toml").write_text(f"{line}\n[groups]\n")
     monkeypatch.setenv("SIDESTREAM_GROUPS", "groups.toml")
@@ -175,12 +177,18 @@ def test_a_team_fills_in_what_did_not_map(cli, lite):
     assert "Dizziness" in cli("vocab", "import", Invented().write()).out
     assert "did you mean 'Floaty feeling'" in cli("vocab", "map", "Dizziness", "floaty").err
     assert cli("vocab", "unmapped", "--output", "todo.csv").code == 0
-    todo = Path("todo.csv").read_text(encoding="utf-8-sig").replace("Dizziness,1,", "Dizziness,1,Floaty feeling")
+    todo = (
+        Path("todo.csv").read_text(encoding="utf-8-sig").replace("Dizziness,1,", "Dizziness,1,Floaty feeling")
+    )
     Path("todo.csv").write_text(todo + "C0018681,Headache,1,Headache NOS\n")
     assert "no longer a current" in cli("vocab", "map", "--file", "todo.csv").err
     assert listed(cli)["Dizziness"][0] is None
     Path("todo.csv").write_text(todo)
-    assert cli("vocab", "map", "--file", "todo.csv").code == cli("vocab", "map", "headache", "Head pain").code == 0
+    assert (
+        cli("vocab", "map", "--file", "todo.csv").code
+        == cli("vocab", "map", "headache", "Head pain").code
+        == 0
+    )
     assert cli("vocab", "remove", "--meddra", "1.0").code == 0
     assert listed(cli)["Headache"] == (None, None, "Nervous system disorders", None)
     load(cli, Invented("2.0"))
@@ -198,7 +206,11 @@ def test_a_newer_release_reports_its_changes_and_cases_keep_theirs(cli, lite):
         case = database.cases.open("1", reviewer="kim")
     new = Invented("1.1")
     del new.pts[r.FLOATING], new.smqs[r.SKIN_SMQ]
-    new.pts |= {r.HEADACHE: ("Head ache", r.NERVES), r.NAUSEA: ("Nausea", r.NERVES), "91000009": ("New", r.GUT)}
+    new.pts |= {
+        r.HEADACHE: ("Head ache", r.NERVES),
+        r.NAUSEA: ("Nausea", r.NERVES),
+        "91000009": ("New", r.GUT),
+    }
     new.llts |= {
         r.FLOATING: ("Déjà flottant", r.SEIZURE, "Y"),
         r.FLOATY: ("Floaty feeling", r.SEIZURE, "Y"),
@@ -223,7 +235,10 @@ def test_a_newer_release_reports_its_changes_and_cases_keep_theirs(cli, lite):
         "Déjà flottant": ("Déjà flottant", "Seizure", "Nerve troubles", "1.1"),
     }
     assert list(listed(cli, "--concept", f"meddra:{r.FLOATING}")) == ["Déjà flottant"]
-    assert "PT demoted" not in (back := cli("vocab", "import", Invented().write()).out) and "LLT promoted" in back
+    assert (
+        "PT demoted" not in (back := cli("vocab", "import", Invented().write()).out)
+        and "LLT promoted" in back
+    )
     load(cli, new)
     with Database() as database:
         assert database.cases.get(case.id).reactions == case.reactions and "1.0" in repr(case.reactions)
