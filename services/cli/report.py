@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..reports import Report
 
 _DAY = ["%Y-%m-%d"]
-_WIDTH = 100
+_WIDTH = 79
 
 
 @app.command()
@@ -69,17 +69,20 @@ def report(
 
 
 def _print(made: "Report") -> None:
+    """A terminal has no room for the charts, or for every column of the widest tables."""
     from ..reports.blocks import Table
     from ..reports.layout import lay_out
 
     layout = lay_out(made)
     print(printable(f"{layout.title}\n{layout.subtitle}"))
     for heading, blocks in layout.sections.items():
-        if heading == "Trends":  # charts need a file
+        if heading == "Trends":
             continue
         console().print(f"\n{heading}", style="bold")
         for block in blocks:
             if isinstance(block, Table):
-                print_table(None, [heading.replace(": ", "\n") for heading in block.columns], block.rows)
+                shown = sum(not column.startswith("Cumulative: ") for column in block.columns)
+                print_table(None, block.headings[:shown], [row[:shown] for row in block.rows])
             elif isinstance(block, str):
                 print(textwrap.fill(printable(block), _WIDTH))
+    print("\n--output FILE adds the charts, and each reaction's cumulative counts.")

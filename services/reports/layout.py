@@ -19,7 +19,7 @@ _NAMES = {
 _TALLY = {
     f"{span}: {kind}": share
     for span in ("Interval", "Cumulative")
-    for kind, share in {"Serious": 8, "Non-serious": 8, "Reviewed": 10}.items()
+    for kind, share in {"Serious": 10, "Non-serious": 10, "Reviewed": 12}.items()
 }
 _STEPS = {"day": 10, "week": 10, "month": 7, "year": 4}  # how much of an ISO date names a step
 
@@ -58,7 +58,7 @@ def _summary(report: Report) -> list[Block]:
         f" Alerts: {len(report.alerts):,}.",
         "Tables count posts. A post counts once in each line that it fits, so lines do not add up to totals."
         " A post is a person's own account, and does not show that the drug caused anything.",
-        Table("Totals", {"Posts with a reaction": 56, **_TALLY}, rows, {0}),
+        Table("Totals", {"Posts with a reaction": 60, **_TALLY}, rows, {0}),
     ]
 
 
@@ -121,7 +121,7 @@ def _trends(report: Report) -> list[Block]:
 
 def _reactions(report: Report) -> list[Block]:
     meddra = report.method.meddra
-    table = Table("Reactions", {"Organ class and term": 38, "Label": 18, **_TALLY}, [])
+    table = Table("Reactions", {"Organ class and term": 40, "Label": 20, **_TALLY}, [])
     for name, tally in report.organ_classes.items():
         table.strong.add(len(table.rows))
         table.rows.append([name, None, *_cells(tally)])

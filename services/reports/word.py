@@ -51,7 +51,7 @@ def _add_chart(document: Document, chart: Chart) -> None:
     name = package.next_partname("/word/charts/chart%d.xml")
     part = Part(name, CONTENT_TYPE.DML_CHART, _markup("chart", chart).encode(), package)
     link = document.part.relate_to(part, RELATIONSHIP_TYPE.CHART)
-    drawing = _markup("drawing", chart, link, document.part.next_id, _WIDTH, Mm(55))
+    drawing = _markup("drawing", chart, link, document.part.next_id, _WIDTH, Mm(62))
     document.add_paragraph()._p.append(parse_xml(drawing))
 
 

@@ -104,7 +104,7 @@
       <c:catAx>
         <c:axId val="1"/><c:scaling/><c:delete val="0"/><c:axPos val="b"/>
         <c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>
-        <c:txPr><a:bodyPr rot="0"/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>
+        <c:txPr><a:bodyPr rot="-2700000"/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>
         <c:crossAx val="2"/><c:tickLblSkip val="{{ (block.steps | length + 6) // 7 }}"/>
       </c:catAx>
       <c:valAx>
