@@ -84,6 +84,9 @@ class Settings(BaseSettings):
     case_country: str | None = Field(
         None, pattern=r"^[A-Za-z]{2}$", description="The ISO code of the country in which cases are received."
     )
+    case_sender_type: int = Field(
+        1, ge=1, le=7, description="What you are in E2B(R3): 1 a company, 2 a regulator, 6 other."
+    )
     case_serious_days: int = Field(15, ge=1, le=3650, description="Days until a serious case is due.")
     case_other_days: int = Field(90, ge=1, le=3650, description="Days until any other case is due.")
 

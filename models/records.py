@@ -71,6 +71,8 @@ class Post(Struct, kw_only=True, omit_defaults=True, tag="post"):
     """The platform's terms allow findings to be kept, but not the text, the link or the id."""
     condition: str | None = None
     """The illness being treated, where a review site asks for it."""
+    arrived_at: datetime | None = None
+    """When the platform sent it, where a deleted post can be made again under its id."""
 
 
 class DrugMention(Struct, frozen=True):
