@@ -118,7 +118,8 @@ class Settings(BaseSettings):
     source_stall_s: float = Field(45, gt=0, description="Silence after which a source is reconnected.")
     source_retry_s: float = Field(1, gt=0, description="The first wait before reconnecting. It doubles.")
     bluesky_url: str = Field(
-        "wss://jetstream1.us-east.bsky.network/subscribe", description="The Jetstream instance."
+        "wss://jetstream.us-east.bsky.network,wss://jetstream.us-west.bsky.network",
+        description="Jetstream's hosts, with commas between them. The next takes over when one fails.",
     )
     bluesky_search_url: str = Field("https://api.bsky.app", description="Where `--since` searches.")
     bluesky_login_url: str = Field("https://bsky.social", description="Where it searches with a login.")

@@ -41,6 +41,7 @@ class LabelledPost(Struct, kw_only=True):
     id: str | int
     text: str
     drug: str | None = None
+    condition: str | None = None
     reactions: list[Gold] = []
     complete: bool = False
     """Every mention is labelled, whatever its status. Otherwise only the reported ones are sure to be."""
