@@ -40,6 +40,7 @@ def consume(
     executor = ThreadPoolExecutor(1, "step")
 
     async def agent(stream: Any) -> None:
+        _deliver_directly(stream)
         # `take` acknowledges a batch that raised; so does `noack_take`, unless `noack` comes first.
         async for events in stream.noack().noack_take(settings.batch_size, within=settings.batch_wait_s):
             try:
@@ -67,6 +68,22 @@ def consume(
     # Raw, because one message that Faust's own codec cannot read hangs the stream without a word.
     app.agent(app.topic(topic, key_serializer="raw", value_serializer="raw"), name="step")(agent)
     loop.run_until_complete(run(app))
+
+
+def _deliver_directly(stream: Any) -> None:
+    """Faust starts four tasks for each message, in case its queue blocks. They are needed only if it will."""
+    app, queue = stream.app, stream.channel.queue
+    racing = app.consumer.wait_first
+
+    async def wait_first(delivery: Any, suspension: Any) -> None:
+        if queue.full() or not app.flow_control.is_active():
+            await racing(delivery, suspension)
+        else:
+            suspension.close()
+            await delivery
+
+    app.consumer.wait_first = wait_first
+    app.sensors.remove(app.monitor)  # its figures for each message, which nothing reads
 
 
 def _application(settings: Settings, topic: str, loop: asyncio.AbstractEventLoop) -> Any:
