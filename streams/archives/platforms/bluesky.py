@@ -39,6 +39,8 @@ def from_jetstream(event: Record) -> list[Event]:
     post = _post(uri, did, dig(commit, "record"), arrived_at)
     if operation == "update":
         post.revised_at = arrived_at
+    else:
+        post.arrived_at = arrived_at
     return [post]
 
 

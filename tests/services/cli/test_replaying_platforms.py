@@ -60,6 +60,19 @@ def test_a_deactivated_accounts_posts_are_hidden_until_it_returns(replay, listed
     assert listed() == [HEADACHE]
 
 
+@pytest.mark.parametrize("cuts", [[(0, 3)], [(0, 1), (1, 3)], [(0, 2), (2, 3)], [(0, 3), (0, 3)]], ids=str)
+def test_a_post_made_again_after_its_deletion_is_kept(replay, listed, cuts):
+    events = [
+        jetstream_event(second, HEADACHE, operation, rkey="k", createdAt="2026-03-01T12:00:00Z")
+        for second, operation in enumerate(["create", "delete", "create"])
+    ]
+    for start, end in cuts:
+        replay(*events[start:end])
+    assert listed() == [HEADACHE]
+    replay(jetstream_event(9, operation="delete", rkey="k"), *events)
+    assert listed() == []
+
+
 @pytest.mark.parametrize(("named", "left"), [("11", ["12"]), ("900", [])])
 def test_a_compliance_result_may_name_a_post_or_a_user(cli, replay, named, left):
     replay(*({"id_str": name, "text": HEADACHE, "user": {"id_str": "900"}} for name in ("11", "12")))
