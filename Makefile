@@ -3,11 +3,16 @@ BIN := .venv/bin
 PACKAGES := config models streams services
 # uv is many times faster, but does not read pip's settings, so pip takes over if it fails.
 # Bytecode is compiled now: where Python may not cache it, every start would take seconds longer.
-install = ($(BIN)/pip install --quiet uv \
-	&& $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt -e '$(1)' \
-	|| $(BIN)/pip install --quiet -c constraints.txt -e '$(1)') && $(BIN)/python -m compileall -q $(PACKAGES)
+define install
+@$(if $(UNCHECKED),true,$(or $(wildcard $(BIN)/python),$(PYTHON)) deploy/supported.py $(1))
+test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/pip install --quiet uv \
+	&& $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c constraints.txt -e '.$(1:%=[%])' \
+	|| $(BIN)/pip install --quiet -c constraints.txt -e '.$(1:%=[%])'
+$(BIN)/python -m compileall -q $(PACKAGES)
+endef
 
-.PHONY: help constraints install demo up down test lint typecheck bench
+.PHONY: help constraints install demo up down test test-quick lint typecheck bench
 
 help: ## list these commands
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-10s %s\n", $$1, $$2}'
@@ -25,6 +30,9 @@ down: .venv/installed-local ## stop them; their data stays in .local/
 
 test: .venv/installed-dev ## run every test, on throwaway servers
 	$(BIN)/pytest
+
+test-quick: .venv/installed-dev ## run the tests that need no server
+	$(BIN)/pytest -m "not servers"
 
 lint: typecheck ## ruff, mypy and the direction of imports
 	$(BIN)/ruff check .
@@ -46,17 +54,14 @@ constraints: .venv/installed-dev ## pin every dependency in constraints.txt
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
 		pyproject.toml -o constraints.txt
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(call install,.)
+.venv/installed: pyproject.toml constraints.txt
+	$(call install,)
 	touch $@
 
-.venv/installed-local: pyproject.toml constraints.txt | $(BIN)/python
-	$(call install,.[local])
+.venv/installed-local: pyproject.toml constraints.txt
+	$(call install,local)
 	touch $@ .venv/installed
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(call install,.[dev])
+.venv/installed-dev: pyproject.toml constraints.txt
+	$(call install,dev)
 	touch $@ .venv/installed .venv/installed-local
