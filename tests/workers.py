@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from sidestream.config import load_settings
 from sidestream.services.scaled.sending import open_producer
 from sidestream.services.store import tables
-from sidestream.streams.events import BadRecord, Deletion, Gap, Position
+from sidestream.streams.events import AccountState, BadRecord, Deletion, Gap, Position
 from sidestream.streams.kafka.admin import read_backlogs
 from sidestream.streams.sink import Unavailable
 from tests.fakes import NOON, edit, post, rows, snapshot
@@ -44,6 +44,7 @@ SECOND_PART = [
     edit(6, "never mind", id=2, author="a2"),
     Deletion(source="bluesky", id="3"),
     Deletion(source="bluesky", author="a4"),
+    AccountState(source="bluesky", author="a6", active=False, at=NOON),
     post(103, "Lipitor gives me leg cramps", source="x", withheld=True),
     post(104, "Zoloft " * 8000),  # past the limit
     Gap(source="bluesky", started_at=NOON, ended_at=NOON + timedelta(hours=1), reason="HTTP 503"),
@@ -55,6 +56,7 @@ def everything(store):
     """Every row that must not depend on the runner, the database or a fault."""
     return {
         **snapshot(store),
+        "hidden": rows(store, tables.account_states, "author", "hidden"),
         "tombstones": rows(store, tables.tombstones, "key", "kind", "reason", "revised_at"),
         **{table.name: rows(store, table) for table in (tables.dead_letters, tables.gaps, tables.sources)},
     }

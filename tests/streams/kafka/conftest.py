@@ -18,7 +18,9 @@ def undisturbed(key_file):
         EmbeddedRun(store, "test")([*FIRST_PART, *SECOND_PART])
         found = everything(store)
     assert len(found["posts"]) == 58
-    assert all(found.values())
+    assert all(
+        found[name] for name in ("findings", "tombstones", "dead_letters", "gaps", "sources", "hidden")
+    )
     return found
 
 

@@ -161,7 +161,7 @@ def test_every_codec_that_a_broker_can_impose(worker, workers, database, undistu
             admin.alter_configs(
                 [ConfigResource("TOPIC", topic_names(settings)[0], {"compression.type": codec})]
             )
-        send(SECOND_PART[12 * number : 12 * (number + 1)])
+        send(SECOND_PART[13 * number : 13 * (number + 1)])
         workers.drain()
     assert everything(database) == undisturbed
 
