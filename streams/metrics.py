@@ -25,7 +25,9 @@ DELAY_SECONDS = Histogram(
 LAST_BATCH = Gauge("sidestream_last_batch_timestamp_seconds", "When a batch was last made durable.")
 OUTAGES = Counter("sidestream_outage_retries_total", "Attempts that found the database or broker away.")
 SOURCE_LAST_EVENT = Gauge(
-    "sidestream_source_last_event_timestamp_seconds", "A live source's last sign of life.", ["source"]
+    "sidestream_source_last_event_timestamp_seconds",
+    "A live source's last post or, before the first, when it began to fail.",
+    ["source"],
 )
 SOURCE_GAPS = Counter("sidestream_source_gaps_total", "Failed attempts to read a source.", ["source"])
 KAFKA_LAG = Gauge(
@@ -55,6 +57,12 @@ ALERT_EVIDENCE = Scraped(
     ("kind", "drug", "concept", "episode", "link"),
 )
 
+UNDELIVERED = Scraped(
+    "sidestream_undelivered_messages", "Messages that have failed, and are still being tried."
+)
+
+_heard: set[str] = set()
+
 # `increase()` misses a series' first jump, so each starts at zero.
 for _outcome in OUTCOMES:
     POSTS.labels(_outcome)
@@ -82,7 +90,11 @@ def record_batch(batch: Batch, totals: Totals) -> None:
     REACTIONS.labels("coded").inc(sum(coded))
     REACTIONS.labels("abstained").inc(len(coded) - sum(coded))
     for position in batch.positions:
+        _heard.add(position.source)
         SOURCE_LAST_EVENT.labels(position.source).set(position.at.timestamp())
     for gap in batch.gaps:
+        if gap.source not in _heard and gap.source != "kafka":  # or one that never connects has no series
+            _heard.add(gap.source)
+            SOURCE_LAST_EVENT.labels(gap.source).set(gap.started_at.timestamp())
         SOURCE_GAPS.labels(gap.source).inc()
     LAST_BATCH.set(time.time())

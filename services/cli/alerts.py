@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from .app import Db, Json, app
-from .output import print_json, print_table, warn
+from .output import print_json, print_table, printable, warn
+from .status import troubles
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -28,9 +29,11 @@ def alerts(
 ) -> None:
     """List the open alerts: spikes and serious reports, newest first."""
     from ...config import load_settings
+    from ..notifications.deliveries import read_failures
     from ..signals.alerts import IS_OPEN, read_alerts
     from ..signals.job import detect
     from ..store import open_store, tables
+    from ..store.health import read_sources
 
     conditions = [] if everything else [IS_OPEN]
     conditions += [tables.alerts.c.kind == kind] if kind else []
@@ -46,6 +49,54 @@ def alerts(
             else:
                 print("No alerts." if everything else "No open alerts.")
             _warn_of_warm_up(connection, dataset)
+            for trouble in troubles(read_sources(connection), read_failures(connection)):
+                warn(trouble)
+
+
+@app.command()
+def disproportionate(
+    drug: Annotated[str, typer.Argument(metavar="DRUG", help="Under any of its names.")],
+    within: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="Compare it with this class, not with all drugs.")
+    ] = None,
+    dataset: Annotated[str | None, typer.Option(metavar="NAME", help="Only this dataset's posts.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most reactions to list.")] = 20,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Rank a drug's reactions that are out of proportion, and not on its label."""
+    from ...config import load_settings
+    from ..signals.disproportionality import rank_unlabelled
+    from ..signals.job import count_changes
+    from ..store import open_store
+    from ..vocabulary import Names
+
+    with open_store(load_settings(db=db), create=False) as store:
+        count_changes(store)
+        names = Names(store)
+        generic, peers = names.generic(drug), within and names.generic(within)
+        with store.read() as connection:
+            ranking = rank_unlabelled(connection, generic, within=peers, dataset=dataset, limit=limit)
+    if not ranking.has_label:
+        warn(f"No label of {generic} has been imported, so reactions that are on it are listed too.")
+    against = f"{generic}, against {f'its class ({peers})' if peers else 'all stored drugs'}"
+    if json:
+        for ranked in ranking.reactions:
+            print_json(ranked)
+    elif ranking.reactions:
+        rows = [
+            (
+                r.concept,
+                r.people,
+                r.serious,
+                r.measures.prr and r.measures.prr.value,
+                r.measures.ic and r.measures.ic.low,
+            )
+            for r in ranking.reactions
+        ]
+        print_table(against, ["reaction", "people", "serious posts", "PRR", "IC, lower bound"], rows)
+    else:
+        print(printable(f"Nothing is out of proportion for {against}."))
 
 
 def print_open_alerts(store: "Store", dataset: str, *, json: bool) -> None:

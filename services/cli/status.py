@@ -1,19 +1,25 @@
 """`sidestream status`"""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...config import UserError
 from .app import Db, Json, app
-from .output import print_json, print_table, warn
+from .output import print_json, print_table, printable, warn
+
+if TYPE_CHECKING:
+    from ..notifications.deliveries import Failure
+    from ..store.health import SourceHealth
 
 
 @app.command()
 def status(db: Db = None, json: Json = False) -> None:
     """Show what is stored, the latest runs, the sources, Kafka's lag, and the model and schema versions."""
     from ...config import load_settings
+    from ..notifications.deliveries import read_failures
     from ..store import open_store
-    from ..store.health import recent_gaps, unmatched_drugs
+    from ..store.health import read_sources, recent_gaps, unmatched_drugs
     from ..store.reports import read_status
 
     settings = load_settings(db=db)
@@ -25,6 +31,8 @@ def status(db: Db = None, json: Json = False) -> None:
     try:
         with open_store(settings, create=False) as store, store.read() as connection:
             report = {"database": store.name, **read_status(connection), "kafka": kafka}
+            report["sources"] = read_sources(connection)
+            report["delivery_failures"] = read_failures(connection)
             report["recent_gaps"] = recent_gaps(connection)
             report["unmatched_drugs"] = unmatched_drugs(connection, store.settings)
             try:
@@ -59,8 +67,10 @@ def _print_for_people(report: dict[str, Any]) -> None:
         for problem in kafka["problems"]:
             warn(f"Warning: {problem}.")
     if report["sources"]:
-        sources = [(row["source"], ago(row["last_event_at"]), row["gaps"]) for row in report["sources"]]
+        sources = [(each.source, ago(each.last_event_at), each.gaps) for each in report["sources"]]
         print_table("Sources", ["source", "last event", "gaps"], sources)
+    for line in map(printable, troubles(report["sources"], report["delivery_failures"])):
+        print(line)
     if report["recent_gaps"]:
         gaps = [
             (
@@ -87,6 +97,16 @@ def _print_for_people(report: dict[str, Any]) -> None:
             for run in report["runs"]
         ]
         print_table("Latest runs", ["command", "last batch", "ended", "inputs"], runs)
+
+
+def troubles(sources: "list[SourceHealth]", failures: "list[Failure]") -> Iterator[str]:
+    """What could make a quiet day look like a safe one."""
+    for source in sources:
+        if not source.alive:
+            yield f"Silent source {source.source}: {source.cause} {source.remedy}"
+    for failure in failures:
+        left = f"{failure.waiting:,} waiting, {failure.given_up:,} given up"
+        yield f"Messages for {failure.recipient} are not delivered ({left}): {failure.error}."
 
 
 def ago(moment: datetime | None) -> str:

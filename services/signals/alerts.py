@@ -28,8 +28,9 @@ class Alert(Struct, kw_only=True):
     id: str
     kind: Kind
     drug: str | None
-    """None for a rise across all drugs, or a serious report that blames none."""
+    """A generic name or a class. None for a rise across all drugs, or a serious report that blames none."""
     concept_id: str | None
+    """A spike's may also start with `group:` or `situation:`."""
     concept: str | None
     started_at: datetime | None
     last_at: datetime | None
@@ -60,21 +61,31 @@ class Alert(Struct, kw_only=True):
     reviewer: str | None
     reason: str | None
     reviewed_at: datetime | None
+    withdrawn_because: str | None = None
 
     @property
     def title(self) -> str:
-        drug = self.drug or ("all drugs" if self.kind == "spike" else "no suspect drug")
-        return f"{self.concept or 'Uncoded reaction'} with {drug}"
+        return title_of(self.kind, self.drug, self.concept)
 
     def link(self, public_url: str) -> str:
         return f"{public_url.rstrip('/')}/alerts/{self.id}"
 
 
+def title_of(kind: Kind, drug: str | None, concept: str | None) -> str:
+    drug = drug or ("all drugs" if kind == "spike" else "no suspect drug")
+    return f"{concept or 'Uncoded reaction'} with {drug}"
+
+
 def read_alerts(
-    connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None, offset: int = 0
+    connection: Connection,
+    *conditions: ColumnElement[bool],
+    limit: int | None = None,
+    offset: int = 0,
+    spikes_first: bool = False,
 ) -> list[Alert]:
     """The alerts that meet conditions on the `alerts` table, such as IS_OPEN, newest evidence first."""
-    query = select(alerts).where(*conditions).order_by(alerts.c.last_at.desc().nulls_last(), alerts.c.id)
+    query = select(alerts).where(*conditions).order_by(*[alerts.c.kind != "spike"] * spikes_first)
+    query = query.order_by(alerts.c.last_at.desc().nulls_last(), alerts.c.id)
     rows = connection.execute(query.limit(limit).offset(offset)).mappings().all()
     labels = read_labels(connection, ((row["drug"], row["concept_id"]) for row in rows))
     withheld = _count_withheld(connection, [row["id"] for row in rows])
@@ -111,8 +122,8 @@ def read_alert(connection: Connection, alert_id: str) -> Alert | None:
     return next(iter(read_alerts(connection, alerts.c.id == alert_id)), None)
 
 
-def count_open(connection: Connection) -> dict[Kind, int]:
-    query = select(alerts.c.kind, func.count()).where(IS_OPEN).group_by(alerts.c.kind)
+def count_open(connection: Connection, *conditions: ColumnElement[bool]) -> dict[Kind, int]:
+    query = select(alerts.c.kind, func.count()).where(IS_OPEN, *conditions).group_by(alerts.c.kind)
     return dict.fromkeys(KINDS, 0) | {row[0]: row[1] for row in connection.execute(query)}
 
 
@@ -143,6 +154,11 @@ def review_alert(
         update(alerts)
         .where(alerts.c.id == alert_id, alerts.c.revision == revision)
         .values(review=review, reviewer=reviewer, reason=reason, reviewed_at=datetime.now(UTC))
-        .values(revision=revision + 1)
+        .values(revision=revision + 1, reviewed_people=alerts.c.observed)
     )
-    return connection.execute(decided).rowcount > 0
+    if not connection.execute(decided).rowcount:
+        return False
+    connection.execute(
+        update(alert_posts).where(alert_posts.c.alert_id == alert_id).values(seen=review != "open")
+    )
+    return True

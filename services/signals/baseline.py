@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .history import Floats, History, Indices, Stream
-from .series import BASELINE_DAYS, Groups, Rise
+from .series import BASELINE_DAYS, SLOW_LOOKBACK_DAYS, Groups, Rise
 
 _PRIOR_REPORTS = 0.5
 _MOST_PRIOR_POSTS = 30
@@ -40,9 +40,9 @@ class Baselines:
     def __init__(self, history: History, groups: Groups, rises: Iterable[Rise] = ()) -> None:
         self._history = history
         self._groups = groups
-        self._fitted: dict[tuple[str, int], Baseline] = {}
-        self._excluded: list[tuple[int, int, int]] = []
-        self.last_excluded = np.full(len(history.series), -1)
+        self._fitted: dict[tuple[int, int], Baseline] = {}
+        self._excluded: dict[int, list[tuple[int, int]]] = {}
+        self.last_excluded = np.full(len(history.series), -SLOW_LOOKBACK_DAYS)
         """By series, the last day that was part of a rise: its own, or a narrower series'."""
         for rise in rises:
             self.exclude(rise)
@@ -51,17 +51,24 @@ class Baselines:
         first, last = rise.first - self._history.origin, rise.last - self._history.origin
         for series in [rise.series, *rise.series.broader(self._groups)]:
             if (row := self._history.index.get(series)) is not None:
-                self._excluded.append((row, first, last))
+                spans, start = self._excluded.setdefault(row, []), first
+                while spans and spans[-1][1] >= start - 1:  # rises come in order of their last days
+                    start = min(start, spans.pop()[0])
+                spans.append((start, last))
                 self.last_excluded[row] = max(self.last_excluded[row], last)
         self._fitted = {key: fitted for key, fitted in self._fitted.items() if fitted.end <= first}
+
+    def rises_of(self, row: int) -> list[tuple[int, int]]:
+        """The first and last days of each run that is kept out of a series' baselines."""
+        return self._excluded.get(row, [])
 
     def before(self, stream: Stream, day: int) -> Baseline:
         """The baseline of the whole weeks before `day`. Fitting once a week is what makes a replay quick."""
         end = day - (self._history.origin + day - 1) % 7
-        if (stream.source, end) not in self._fitted:
+        if (id(stream), end) not in self._fitted:
             self._fitted = {key: fitted for key, fitted in self._fitted.items() if fitted.end >= end - 21}
-            self._fitted[stream.source, end] = self._fit(stream, end)
-        return self._fitted[stream.source, end]
+            self._fitted[id(stream), end] = self._fit(stream, end)
+        return self._fitted[id(stream), end]
 
     def _fit(self, stream: Stream, end: int) -> Baseline:
         history, start = self._history, end - BASELINE_DAYS
@@ -94,7 +101,7 @@ class Baselines:
         share = (reports + _PRIOR_REPORTS) / (posts + prior_posts)
         shares_by_drug = np.zeros((history.concepts, len(history.drugs)))
         shares_by_drug[history.concept_of, history.drug_of] = reports / (posts + 1)
-        shares_by_drug[:, 0] = 0
+        shares_by_drug[:, [0, *np.flatnonzero(history.is_class)]] = 0
 
         # Overdispersion shows as more pairs of reports on one day than a steady share would give.
         post_pairs = (exposure * (volume - 1)).sum(1)[history.drug_of] * posts / np.maximum(drug_posts, 1)
@@ -105,7 +112,7 @@ class Baselines:
 
     def _excluded_days(self, start: int, end: int, days_with_posts: int) -> tuple[Indices, np.ndarray]:
         """The series with a rise in the baseline, and a row of days for each, then a row for all others."""
-        spans = [span for span in self._excluded if span[1] < end and span[2] >= start]
+        spans = [(row, a, b) for row, own in self._excluded.items() for a, b in own if a < end and b >= start]
         rows = np.array(sorted({row for row, _, _ in spans}), np.intp)
         excluded = np.zeros((len(rows) + 1, end - start), bool)
         for row, first, last in spans:

@@ -7,7 +7,8 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import REGISTRY, Collector
 
 from ...config import UserError
-from ...streams.metrics import ALERT_EVIDENCE, ALERTS_READABLE, OPEN_ALERTS, Scraped
+from ...streams.metrics import ALERT_EVIDENCE, ALERTS_READABLE, OPEN_ALERTS, UNDELIVERED, Scraped
+from ..notifications.deliveries import read_failures
 from ..store import Store
 from ..store.tables import alerts
 from .alerts import KINDS, MAY_NOTIFY, count_open, read_alerts
@@ -30,13 +31,14 @@ class AlertCollector(Collector):
             REGISTRY.unregister(self)
 
     def describe(self) -> Iterator[GaugeMetricFamily]:
-        return map(_family, (ALERTS_READABLE, OPEN_ALERTS, ALERT_EVIDENCE))
+        return map(_family, (ALERTS_READABLE, OPEN_ALERTS, ALERT_EVIDENCE, UNDELIVERED))
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        readable, totals, newest = self.describe()
+        readable, totals, newest, undelivered = self.describe()
         try:
             with self._store.read() as connection:
                 counts = count_open(connection)
+                undelivered.add_metric([], sum(failure.waiting for failure in read_failures(connection)))
                 # Each kind has its own cap, so that many serious reports cannot crowd out a spike.
                 found = [
                     alert
@@ -62,7 +64,7 @@ class AlertCollector(Collector):
                 alert.link(self._store.settings.public_url),
             ]
             newest.add_metric(labels, alert.last_at.timestamp())
-        yield from (readable, totals, newest)
+        yield from (readable, totals, newest, undelivered)
 
 
 def _family(metric: Scraped) -> GaugeMetricFamily:

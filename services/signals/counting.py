@@ -1,195 +1,209 @@
-"""Recounts the days whose posts have changed, and corrects the totals by the difference."""
+"""Corrects the daily counts and the totals by the difference that some changed posts make."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Table,
-    bindparam,
-    case,
-    delete,
-    func,
-    insert,
-    literal,
-    select,
-)
+import msgspec
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, exists, select
 
-from ..store.days import UNDATED
-from ..store.engines import upsert
+from ..figures.counts import is_copy
+from ..store.counted import TOLD, UNCODED, Change, Counted, Told, decode
+from ..store.engines import chunks, insert_rows
 from ..store.tables import (
+    changed_posts,
     daily_counts,
     daily_models,
     daily_volumes,
     drug_totals,
-    findings,
     pair_totals,
     post_drugs,
     posts,
     unjudged_days,
 )
-from ..vocabulary.labels.status import GROUP_PREFIX
-from .copies import Report, count_people
-from .series import ALL_DRUGS, Groups
+from .series import ALL_DRUGS, Groups, name_of
 
-REPORT_COLUMNS = (*findings.c[Report._fields[:-1]], posts.c.text)
-FINDINGS_WITH_POSTS = findings.join(posts, posts.c.key == findings.c.post_key)
-
-# Each row's day, drug and perhaps concept, with its counts.
-_Counts = dict[tuple[Any, ...], tuple[int, ...]]
+# A cell's concept is None for a drug's volume. Its amounts are posts, people, marked posts and shared people.
+_Cell = tuple[str, str | None]
+_Amounts = dict[tuple[Any, ...], list[int]]
+_Voice = tuple[str, str, str | None, str, str, date | None]
+"""An author, drug, concept, dataset and source, and the day if it is in the trends."""
 
 
-def recount(connection: Connection, dataset: str, source: str, days: Sequence[date], groups: Groups) -> None:
-    """Count one stream's days afresh, and queue them to be judged."""
-    stream = _Stream(connection, dataset, source, days)
-    stream.replace(daily_volumes, stream.volumes(), drug_totals, {})
-    counts, names = stream.reports(groups)
-    stream.replace(daily_counts, counts, pair_totals, names)
-    connection.execute(delete(daily_models).where(*stream.within(daily_models)))
-    used = select(posts.c.dataset, posts.c.day, posts.c.source, posts.c.model_set).distinct()
-    connection.execute(
-        insert(daily_models).from_select(list(daily_models.c), used.where(*stream.within(posts)))
-    )
-    upsert(connection, unjudged_days, [{"dataset": dataset, "day": day} for day in days])
+def apply_changes(connection: Connection, changes: Sequence[Change], groups: Groups) -> None:
+    """Count the changes, and queue their days to be judged. The caller holds the lock on all posts."""
+    different = [change for change in changes if not change.in_counts or change.before != change.after]
+    gone = [change.before for change in different if change.in_counts and change.before]
+    come = [change.after for change in different if change.after]
+    tally = _Tally(groups)
+    old, new = tally.add(gone, -1), tally.add(come, 1)
+    if old != new:
+        others = tally.voices_beside(connection, old | new, {change.key for change in different})
+        tally.add_people(others | old, -1)
+        tally.add_people(others | new, 1)
+    tally.write(connection)
+    _update_models(connection, gone, come)
+    days = sorted({(post.dataset, post.day) for post in (*gone, *come)})
+    insert_rows(connection, unjudged_days, [{"dataset": name, "day": day} for name, day in days], if_new=True)
 
 
-class _Stream:
-    def __init__(self, connection: Connection, dataset: str, source: str, days: Sequence[date]) -> None:
-        self._connection = connection
-        self._identity = {"dataset": dataset, "source": source}
-        self._days = days
+def clear_counts(connection: Connection) -> None:
+    for table in (daily_counts, daily_volumes, daily_models, pair_totals, drug_totals):
+        connection.execute(delete(table))
 
-    def within(self, table: Table) -> list[ColumnElement[bool]]:
-        return [
-            *(table.c[name] == value for name, value in self._identity.items()),
-            table.c.day.in_(self._days),
-        ]
 
-    def _posts_within(self, table: Table) -> Iterable[list[ColumnElement[bool]]]:
-        yield self.within(table)
-        if UNDATED in self._days:  # as a query of its own, because an OR would not use the index
-            yield [*self.within(table)[:-1], table.c.day.is_(None)]
-
-    def volumes(self) -> _Counts:
-        named = post_drugs.c
-        person = case((named.in_trends | named.day.is_(None), func.coalesce(named.author, named.post_key)))
-        counts = func.count(named.post_key.distinct()), func.count(person.distinct())
-        queries = (
-            select(named.day, named.drug, *counts).group_by(named.day, named.drug),
-            select(named.day, literal(ALL_DRUGS), *counts).group_by(named.day),
-        )
-        return {
-            (day or UNDATED, drug): (posted, people)
-            for conditions in self._posts_within(post_drugs)
-            for query in queries
-            for day, drug, posted, people in self._connection.execute(query.where(*conditions)).all()
-        }
-
-    def reports(self, groups: Groups) -> tuple[_Counts, dict[str, str]]:
-        """The counts of each series, and the names of the concepts."""
-        found = findings.c
-        sure_of_drug = (
-            (found.attribution != "assumed") | posts.c.drug_confirmed | (found.review == "confirmed")
-        )
-        query = (
-            select(
-                *found["drug", "concept_id", "concept", "serious", "counted"], sure_of_drug, *REPORT_COLUMNS
-            )
-            .select_from(FINDINGS_WITH_POSTS)
-            # Asking for `counted` here would tempt SQLite into an index that reads every day.
-            .where(found.concept_id.is_not(None))
-        )
-        names = {group: group.removeprefix(GROUP_PREFIX) for group in groups}
-        holding = defaultdict(list)
+class _Tally:
+    def __init__(self, groups: Groups) -> None:
+        self._daily: _Amounts = defaultdict(lambda: [0, 0, 0])
+        self._totals: _Amounts = defaultdict(lambda: [0, 0, 0, 0])
+        self._names: dict[str | None, str | None] = {}
+        self._holding: dict[str | None, list[str]] = defaultdict(list)
         for group, members in groups.items():
             for member in members:
-                holding[member].append(group)
-        counts: _Counts = {}
-        for conditions in self._posts_within(findings):
-            # A day at a time, so that a backlog of many days takes no more memory than one.
-            streamed = query.where(*conditions).order_by(found.day).execution_options(yield_per=2000)
-            for _, rows in groupby(self._connection.execute(streamed), attrgetter("day")):
-                counts |= _count_reports(rows, holding, names)
-        return counts, names
+                self._holding[member].append(group)
 
-    def replace(self, daily: Table, new: _Counts, totals: Table, names: Mapping[str, str]) -> None:
-        """Write only the rows that differ: live, that is a few of today's."""
-        connection, identity = self._connection, self._identity
-        keys = [column.name for column in daily.primary_key if column.name not in identity]
-        amounts = [column.name for column in daily.c if not column.primary_key]
-        stored = connection.execute(select(*daily.c[*keys, *amounts]).where(*self.within(daily)))
-        old = {row[: len(keys)]: row[len(keys) :] for row in stored}
-        stale = [key for key, values in old.items() if new.get(key) != values]
-        fresh = [key for key, values in new.items() if old.get(key) != values]
-        _delete(connection, daily, [dict(zip(keys, key, strict=True), **identity) for key in stale])
-        rows = [(*identity.values(), key[0].isoformat(), *key[1:], *new[key]) for key in fresh]
-        _add(connection, daily, [*identity, *keys], amounts, rows)
+    def add(self, counted: Iterable[Counted], sign: int) -> set[_Voice]:
+        """Count posts, and the people who have no name. The others are returned, as they may be known."""
+        voices: set[_Voice] = set()
+        for post in counted:
+            dataset, day, source = post.dataset, post.day.isoformat(), post.source
+            for (drug, concept), (in_trends, marked) in self._cells(post.told).items():
+                daily = self._daily[dataset, day, concept, drug, source]
+                total = self._totals[drug, concept, dataset]
+                daily[0] += sign
+                total[0] += sign
+                if marked:
+                    daily[2] += sign
+                    total[2] += sign
+                if concept and post.original and not post.echo:
+                    continue
+                if post.author:
+                    voices.add((post.author, drug, concept, dataset, source, post.day if in_trends else None))
+                else:
+                    daily[1] += sign * in_trends
+                    total[1] += sign
+        return voices
 
-        differences: dict[tuple[Any, ...], list[int]] = defaultdict(lambda: [0] * len(amounts))
-        for sign, changed, counts in ((-1, stale, old), (1, fresh, new)):
-            for key in changed:
-                difference = differences[key[1:]]
-                for place, amount in enumerate(counts[key]):
-                    difference[place] += sign * amount
-        dataset, named = identity["dataset"], "concept" in totals.c
-        rows = [
-            (dataset, *key, *[names.get(key[-1], "")] * named, *difference)
-            for key, difference in differences.items()
-        ]
-        _add(connection, totals, ["dataset", *keys[1:], *["concept"] * named], amounts, rows)
-        shrunk = (key for key, difference in differences.items() if difference[0] < 0)
-        emptied = [dict(zip(keys[1:], key, strict=True), dataset=dataset) for key in shrunk]
-        _delete(connection, totals, emptied, totals.c.posts <= 0)
+    def add_people(self, voices: Collection[_Voice], sign: int) -> None:
+        datasets = defaultdict(set)
+        for author, drug, concept, dataset, source, day in voices:
+            datasets[author, drug, concept].add(dataset)
+            if day:
+                self._daily[dataset, day.isoformat(), concept, drug, source][1] += sign
+        for (_, drug, concept), names in datasets.items():
+            for number, dataset in enumerate(sorted(names)):
+                total = self._totals[drug, concept, dataset]
+                total[1] += sign
+                total[3] += sign * (number > 0)
+
+    def voices_beside(self, connection: Connection, voices: set[_Voice], keys: set[str]) -> set[_Voice]:
+        """What the counts hold already of these authors in these cells, through other posts than `keys`."""
+        wanted = {voice[:3] for voice in voices}
+        days = {voice[-1] for voice in voices if voice[-1]}
+        found: set[_Voice] = set()
+        for authors in chunks({author for author, _, _ in wanted}):
+            for author, dataset, source, day, told in _told_by(connection, authors, days, keys):
+                for drug, concept in self._cells([told]):
+                    if (author, drug, concept) in wanted:
+                        found.add((author, drug, concept, dataset, source, day if told.in_trends else None))
+        return found
+
+    def _cells(self, told: Iterable[Told]) -> dict[_Cell, tuple[bool, bool]]:
+        """The series that a post is in: whether in their trends, and whether marked."""
+        cells: dict[_Cell, tuple[bool, bool]] = {}
+        for one in told:
+            if one.concept_id == UNCODED:
+                continue
+            if one.concept:
+                self._names[one.concept_id] = one.concept
+            for concept in (one.concept_id, *self._holding.get(one.concept_id, ())):
+                for cell in ((one.drug, concept), (ALL_DRUGS, concept)):
+                    in_trends, marked = cells.get(cell, (False, False))
+                    cells[cell] = in_trends or one.in_trends, marked or one.marked
+        return cells
+
+    def write(self, connection: Connection) -> None:
+        volumes, counts, drugs, pairs = [], [], [], []
+        for (dataset, day, concept, drug, source), amounts in self._daily.items():
+            if concept and any(amounts):
+                counts.append((dataset, day, concept, drug, source, *amounts))
+            elif any(amounts[:2]):
+                volumes.append((dataset, day, source, drug, *amounts[:2]))
+        for (drug, concept, dataset), amounts in self._totals.items():
+            if concept and any(amounts):
+                pairs.append((drug, concept, dataset, self._names.get(concept) or name_of(concept), *amounts))
+            elif any(amounts):
+                drugs.append((drug, dataset, *amounts))
+        for table, rows in zip(
+            (daily_volumes, daily_counts, drug_totals, pair_totals),
+            (volumes, counts, drugs, pairs),
+            strict=True,
+        ):
+            _add(connection, table, sorted(rows))
 
 
-def _count_reports(
-    rows: Iterable[Sequence[Any]], holding: Mapping[str, list[str]], names: dict[str, str]
-) -> _Counts:
-    """Posts, people and serious posts for each series. The concepts' names are added to `names`."""
-    cells: dict[tuple[Any, ...], tuple[set[str], dict[str, Report], set[str]]]
-    cells = defaultdict(lambda: (set(), {}, set()))
-    for drug, concept, name, serious, counted, sure, *rest in rows:
-        if not counted:
-            continue
-        report, names[concept] = Report(*rest), name
-        for each_drug in {drug, ALL_DRUGS}:
-            for each_concept in (concept, *holding.get(concept, ())):
-                keys, reports, grave = cells[report.day or UNDATED, each_drug, each_concept]
-                keys.add(report.post_key)
-                if sure:
-                    reports[report.post_key] = report
-                if serious:
-                    grave.add(report.post_key)
-    return {
-        key: (len(keys), count_people(list(reports.values())), len(grave))
-        for key, (keys, reports, grave) in cells.items()
-    }
+def _told_by(
+    connection: Connection, authors: list[str], days: set[date], keys: set[str]
+) -> Iterator[tuple[str, str, str, date | None, Told]]:
+    """What the counts hold of these authors' other posts. A post's day is given only if it is near `days`."""
+    queued = changed_posts.c
+    theirs = select(posts.c.key).where(
+        posts.c.author.in_(authors), ~exists().where(queued.key == posts.c.key)
+    )
+    for chunk in chunks(key for key in connection.scalars(theirs).all() if key not in keys):
+        for table, told in TOLD.items():
+            row = table.c
+            near = case((row.day.between(min(days, default=date.max), max(days, default=date.max)), row.day))
+            query = told.add_columns(row.author, row.dataset, row.source, near).where(row.post_key.in_(chunk))
+            query = query if table is post_drugs else query.where(~is_copy(row.post_key))
+            for *fields, author, dataset, source, day in connection.execute(query.distinct()):
+                yield author, dataset, source, day, Told(*fields)
+    # A post that still waits is in the counts as it was, and may have been erased since.
+    waiting = select(queued.before).where(queued.in_counts, queued.author.in_(authors))
+    for post in filter(None, map(decode, connection.scalars(waiting))):
+        for one in post.told:
+            if post.author and not (one.concept_id and post.original and not post.echo):
+                yield post.author, post.dataset, post.source, post.day, one
 
 
-def _add(
-    connection: Connection, table: Table, labels: list[str], amounts: list[str], rows: list[tuple[Any, ...]]
-) -> None:
-    """Insert rows, or add to the amounts of those that exist. It is plain SQL for speed."""
+def _update_models(connection: Connection, gone: Iterable[Counted], come: Iterable[Counted]) -> None:
+    names = daily_models.c.keys()
+    before, after = ({(p.dataset, p.day, p.source, p.model_set) for p in side} for side in (gone, come))
+    rows = [dict(zip(names, row, strict=True)) for row in sorted(after)]
+    insert_rows(connection, daily_models, rows, if_new=True)
+    used = exists().where(*(posts.c[name] == daily_models.c[name] for name in names))
+    _delete(connection, daily_models, before - after, ~used)
+
+
+def _add(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    """Insert rows, or add to the amounts of those that exist, and drop the emptied. Plain SQL is quick."""
     if not rows:
         return
-    columns = [*labels, *amounts]
-    marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns)
-    sums = ", ".join(f"{name} = {table.name}.{name} + excluded.{name}" for name in amounts)
+    columns, key = table.c.keys(), table.primary_key.columns.keys()
+    first = columns.index("posts")
+    sums = ", ".join(f"{name} = {table.name}.{name} + excluded.{name}" for name in columns[first:])
+    if connection.dialect.name == "sqlite":
+        values, given = f"VALUES ({', '.join('?' * len(columns))})", rows
+    else:  # as one statement, where the driver would send one for each row
+        values = f"SELECT {', '.join(columns)} FROM json_populate_recordset(NULL::{table.name}, %s)"
+        given = [(msgspec.json.encode([dict(zip(columns, row, strict=True)) for row in rows]).decode(),)]
     connection.exec_driver_sql(
-        f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({', '.join(marks)})"
-        f" ON CONFLICT ({', '.join(table.primary_key.columns.keys())}) DO UPDATE SET {sums}",
-        rows,
+        f"INSERT INTO {table.name} ({', '.join(columns)}) {values}"
+        f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET {sums}",
+        given,
     )
+    shrunk = [row[: len(key)] for row in rows if row[first] < 0]
+    if "day" in key:
+        shrunk = [(dataset, date.fromisoformat(day), *rest) for dataset, day, *rest in shrunk]
+    _delete(connection, table, shrunk, table.c.posts <= 0)
 
 
 def _delete(
-    connection: Connection, table: Table, rows: list[dict[str, Any]], *conditions: ColumnElement[bool]
+    connection: Connection, table: Table, keys: Collection[tuple[Any, ...]], condition: ColumnElement[bool]
 ) -> None:
-    if rows:
-        same_key = (column == bindparam(column.name) for column in table.primary_key)
-        connection.execute(delete(table).where(*same_key, *conditions), rows)
+    if keys:
+        names = table.primary_key.columns.keys()
+        same_key = (table.c[name] == bindparam(name) for name in names)
+        rows = [dict(zip(names, key, strict=True)) for key in keys]
+        connection.execute(delete(table).where(*same_key, condition), rows)

@@ -1,6 +1,6 @@
 """What the counts rest on: warm-up, collector gaps, and changes of model or watchlist."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ..store.tables import daily_models, daily_volumes, gaps, model_sets
 from .series import ALL_DRUGS, LOOKBACK_DAYS, WARM_UP_DAYS, to_date
 
 WATCHLIST = "watchlist"
+_MOST_STREAMS = 8
 
 
 class WarmUp(NamedTuple):
@@ -28,15 +29,30 @@ class Change(NamedTuple):
     what: str
 
 
+def pool_sources(sizes: Counter[str]) -> dict[str, tuple[str, ...]]:
+    """The sources that each is judged with: itself alone, unless there are many and it is a small one."""
+    ranked = sorted(sizes, key=lambda source: (-sizes[source], source))
+    apart = ranked if len(ranked) <= _MOST_STREAMS else ranked[: _MOST_STREAMS - 1]
+    pooled = tuple(sorted(ranked[len(apart) :]))
+    # Among thousands, the largest is no stream either.
+    if pooled and (small := [source for source in apart if sizes[source] * 100 < sizes.total()]):
+        pooled = tuple(sorted([*pooled, *small]))
+    return {source: (source,) for source in apart} | dict.fromkeys(pooled, pooled)
+
+
 def warm_up(connection: Connection) -> list[WarmUp]:
     """The sources that cannot raise a spike yet, with how many more days of posts each needs."""
     volume = daily_volumes.c
-    query = select(volume.dataset, volume.source, volume.day)
+    query = select(volume.dataset, volume.source, volume.day, volume.people)
+    rows = connection.execute(query.where(volume.drug == ALL_DRUGS, volume.day > UNDATED)).all()
+    sizes: dict[str, Counter[str]] = defaultdict(Counter)
+    for dataset, source, _, people in rows:
+        sizes[dataset][source] += people
+    pools = {dataset: pool_sources(own) for dataset, own in sizes.items()}
     days = defaultdict(list)
-    for dataset, source, day in connection.execute(
-        query.where(volume.drug == ALL_DRUGS, volume.day > UNDATED)
-    ):
-        days[dataset, source].append(day.toordinal())
+    for dataset, source, day, _ in rows:
+        pooled = len(pools[dataset][source])
+        days[dataset, source if pooled == 1 else f"{pooled:,} small sources"].append(day.toordinal())
     tomorrow = datetime.now(UTC).toordinal() + 1
     waiting = []
     for stream, seen in sorted(days.items()):

@@ -1,221 +1,228 @@
 """Finds rises, a day at a time. A day's verdict rests only on that day and those before it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from math import log10
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from .baseline import Baselines, expected_people
-from .history import Floats, History, Indices, Stream
-from .series import LONGEST_RISE_DAYS, QUIET_DAYS, WARM_UP_DAYS, Groups, Rise, Series
+from .baseline import Baselines
+from .breadth import breadth, is_spread
+from .evidence import Voices
+from .history import Flags, Floats, History, Indices
+from .horizons import DAYS, WEEKS, compare_days, compare_weeks
+from .screening import screen
+from .series import BASELINE_DAYS, LOOKBACK_DAYS, QUIET_DAYS, SLOW_BASELINE_DAYS, WARM_UP_DAYS, Rise, Series
 from .significance import Comparison, strength
+from .sums import Sums
+from .thresholds import CONTINUING, SLOWLY_CONTINUING, Rules, Thresholds
 
-Recount = Callable[[Series, int, int, tuple[str, ...]], int]
-"""The different people behind a series' reports between two days, in some sources."""
-
-# Each band of window lengths is compared with a baseline that ends before its longest window starts.
-_BANDS = (slice(0, 2), slice(2, 7), slice(7, LONGEST_RISE_DAYS))
-_WIDTHS = np.arange(1, LONGEST_RISE_DAYS + 1)
-
-_DAILY_RISK = 0.006  # shared among the series tested on a day
-_EXTRA_SERIES = 50  # so that a small stream gets far fewer false alerts than a large one
-_LONG_WINDOW_PENALTY = np.minimum(0.3 * (_WIDTHS - 1), 0.55)  # for trying many lengths
-_CONTINUING_STRENGTH = 2.3
-_SPREAD_STRENGTH = 2.0
 _LEAST_RATIO = 1.5
-_DRIFT = 0.02  # the squared coefficient of variation of a share from month to month
-_LEAST_BASELINE_POSTS = 10
+_SLOW_QUIET_DAYS = 28
 
 
-@dataclass(frozen=True)
-class Rules:
-    groups: Groups
-    min_people: int = 4
-    sensitivity: float = 1.0
+Recount = Callable[[Series, int, int, tuple[str, ...]], Voices]
+"""For a series between two days, in some sources."""
+
+
+class _Candidate(NamedTuple):
+    row: int
+    scope: list[int]
+    """The streams."""
+    width: int
+    window: Comparison
+    needed: float
+    least: int
+    slow: bool
 
 
 class Detector:
-    """`known` are the rises that were found before the first day to be judged."""
+    """`known` are the rises that were found before `first`, the ordinal of the first day to be judged."""
 
     def __init__(
-        self, history: History, rules: Rules, known: Iterable[Rise] = (), recount: Recount | None = None
+        self,
+        history: History,
+        rules: Rules,
+        first: int,
+        known: Iterable[Rise] = (),
+        recount: Recount | None = None,
     ) -> None:
         self._history = history
         self._rules = rules
         self._recount = recount
         self._baselines = Baselines(history, rules.groups)
-        self._last_rise = np.full(len(history.series), -LONGEST_RISE_DAYS)
+        self._sums = [Sums(history, stream) for stream in history.streams]
+        self._last_rise = np.full(len(history.series), -SLOW_BASELINE_DAYS)
         for rise in known:
             self._remember(rise)
 
-    def judge(self, ordinal: int) -> list[Rise]:
-        """The rises that end on this day. Call it for the days in order."""
-        day = ordinal - self._history.origin
-        streams = [stream for stream in self._history.streams if stream.is_warm(day)]
-        today = [stream.series[stream.between(day, day + 1)] for stream in streams]
-        if not any(map(len, today)):
-            return []
-        tested = sum(map(len, today)) + _EXTRA_SERIES
-        threshold = log10(tested / (_DAILY_RISK * self._rules.sensitivity))
-        rises: list[Rise] = []
-        reported = np.flatnonzero(np.bincount(np.concatenate(today)))
-        candidates = self._candidates(streams, day, reported, threshold)
+        self._first_post = min(
+            (stream.volume[0].astype(bool).argmax() for stream in history.streams), default=0
+        )
+        shape = len(history.streams), history.days
+        self._warm = np.array([stream.warm_days() for stream in history.streams], bool).reshape(shape)
+        self._warm[:, : first - history.origin] = False
+        quiet = np.array([sums.quiet for sums in self._sums], bool).reshape(shape)
+        self._with_weeks = (self._warm & quiet).any(0)
+        warm = zip(history.streams, self._warm, strict=True)
+        cells = [np.array([s.day, s.series])[:, on[s.day]] for s, on in warm]
+        self._days, self._rows = np.hstack([np.empty((2, 0), np.intp), *cells])
+        tested = np.bincount(self._days, ~history.is_class[history.drug_of[self._rows]], history.days)
+        self._thresholds = Thresholds(history, rules, tested.astype(float), self._with_weeks)
+
+    def rises(self) -> Iterator[Rise]:
+        """In order of their last days."""
+        history, rules, size = self._history, self._rules, len(self._history.series) or 1
+        days, rows = np.divmod(np.unique(self._days * size + self._rows), size)
+        # A slow rise across all drugs would sooner be a change in who writes than in the medicines.
+        weekly = self._with_weeks[days] & (rows >= history.concepts)
+        fast = screen(self._sums, rows, days, self._thresholds.fast, DAYS, BASELINE_DAYS, rules.min_people)
+        slow = np.zeros_like(weekly)
+        slow[weekly] = screen(
+            self._sums,
+            rows[weekly],
+            days[weekly],
+            self._thresholds.slow,
+            WEEKS,
+            SLOW_BASELINE_DAYS,
+            rules.min_people_if_slow,
+        )
+        edges = days.searchsorted(np.arange(history.days + 1))
+        for day in np.flatnonzero(np.diff(edges)).tolist():
+            today = slice(edges[day], edges[day + 1])
+            # The screen knows nothing of rises, so a series that has had one is always tested.
+            since = day - self._last_rise[rows[today]]
+            by_days = rows[today][fast[today] | (since <= LOOKBACK_DAYS)]
+            by_weeks = rows[today][slow[today] | (weekly[today] & (since <= SLOW_BASELINE_DAYS))]
+            if len(by_days) or len(by_weeks):
+                yield from self._judge(day, by_days, by_weeks)
+
+    def _judge(self, day: int, by_days: Indices, by_weeks: Indices) -> list[Rise]:
+        history, scope = self._history, np.flatnonzero(self._warm[:, day]).tolist()
+        candidates = [*self._by_days(scope, day, by_days), *self._by_weeks(scope, day, by_weeks)]
+        found: dict[Series, Rise] = {}
         # Narrow series come first, because a broad one alerts only for what they do not explain.
-        for candidate in sorted(candidates, key=lambda each: self._breadth(each.row)):
-            if rise := self._confirm(candidate, day, rises):
-                rises.append(rise)
-        for rise in rises:
+        for candidate in sorted(candidates, key=lambda each: breadth(history, self._rules.groups, each.row)):
+            if history.series[candidate.row] not in found and (rise := self._confirm(candidate, day, found)):
+                found[rise.series] = rise
+        for rise in found.values():
             self._remember(rise)
-        return rises
+        return list(found.values())
 
     def _remember(self, rise: Rise) -> None:
         self._baselines.exclude(rise)
         if (row := self._history.index.get(rise.series)) is not None:
             self._last_rise[row] = rise.last - self._history.origin
 
-    def _breadth(self, row: int) -> tuple[int, Series]:
-        series = self._history.series[row]
-        return (row < self._history.concepts) + series.is_group, series
-
-    def _candidates(
-        self, streams: list[Stream], day: int, rows: Indices, threshold: float
-    ) -> Iterator["_Candidate"]:
-        """Each series' most surprising window that passes, in one source or in all of them together."""
-        continuing = day - self._last_rise[rows] <= QUIET_DAYS
+    def _by_days(self, scope: list[int], day: int, rows: Indices) -> Iterable[_Candidate]:
+        continuing = day - self._last_rise[rows, None] <= QUIET_DAYS
+        needed = np.where(continuing, CONTINUING, self._thresholds.fast(rows, np.array([day])))
         least = np.where(continuing, 2, self._rules.min_people)
-        free = day - self._baselines.last_excluded[rows, None] >= _WIDTHS  # a day is in one rise at most
-        observed = [self._observed(stream, day, rows) for stream in streams]
-        enough = (sum(observed) * free).max(1) >= least
-        if not enough.any():
-            return
-        rows, continuing, least, free = rows[enough], continuing[enough], least[enough], free[enough]
-        apart = [self._compare(s, day, rows, seen[enough]) for s, seen in zip(streams, observed, strict=True)]
-        scopes = [streams, *([stream] for stream in streams if len(streams) > 1)]
-        table = Comparison(*np.array([np.sum(apart, axis=0), *apart][: len(scopes)]).swapaxes(0, 1))
+        return self._best(scope, day, rows, DAYS, needed, least, slow=False) if len(rows) else ()
 
-        needed = np.where(continuing[:, None], _CONTINUING_STRENGTH, threshold + _LONG_WINDOW_PENALTY)
+    def _by_weeks(self, scope: list[int], day: int, rows: Indices) -> Iterable[_Candidate]:
+        # What has come since a recent rise is judged as a whole, as more of the same.
+        since = day - self._last_rise[rows, None]
+        continuing = since <= _SLOW_QUIET_DAYS
+        for at in np.flatnonzero(continuing):  # until it has lasted as long as the time before it
+            began, _ = self._baselines.rises_of(rows[at])[-1]
+            continuing[at] = day - began <= min(began - self._first_post, SLOW_BASELINE_DAYS / 2)
+        needed = np.where(continuing, SLOWLY_CONTINUING, self._thresholds.slow(rows, np.array([day])))
+        least = np.where(continuing, 1, self._rules.min_people_if_slow)
+        widths = np.where(continuing, since, WEEKS)
+        return self._best(scope, day, rows, widths, needed, least, slow=True) if len(rows) else ()
+
+    def _best(
+        self,
+        scope: list[int],
+        day: int,
+        rows: Indices,
+        widths: Indices,
+        needed: Floats,
+        least: Indices,
+        *,
+        slow: bool,
+    ) -> Iterator[_Candidate]:
+        """Each series' most surprising window that passes, in one source or in all of them together."""
+        free = day - self._baselines.last_excluded[rows, None] >= widths  # a day is in one rise at most
+        observed = sum(self._sums[at].observed(rows[:, None], day + 1 - widths, day + 1) for at in scope)
+        if not (enough := (observed * free >= least).any(1)).any():
+            return
+        rows = rows[enough]
+        widths, needed, least, free = (
+            each[enough] for each in np.broadcast_arrays(widths, needed, least, free)
+        )
+        apart = [self._compare(at, day, rows, widths, slow) for at in scope]
+        scopes = [scope, *([at] for at in scope if len(scope) > 1)]
+        table = Comparison(*np.array([np.sum(apart, axis=0), *apart][: len(scopes)]).swapaxes(0, 1))
         excess = table.observed - table.expected
         variance = table.expected * (1 - table.expected / np.maximum(table.posters, 1)) + table.doubt
         worth_testing = (
             free
-            & (table.observed >= least[:, None])
+            & (table.observed >= least)
             & (table.observed >= _LEAST_RATIO * table.expected)
             & (excess**2 > 2.2 * needed * variance)  # far laxer than the test, and far cheaper
         )
-        scope, place, window = worth_testing.nonzero()
+        among, place, window = worth_testing.nonzero()
         if not len(place):
             return
-        strengths = strength(table.at(scope, place, window))
+        strengths = strength(table.at(among, place, window))
         passing = np.flatnonzero(strengths >= needed[place, window])
         # The sources together are preferred, so that the evidence is whole.
-        ranked = passing[np.lexsort((window[passing], -strengths[passing].round(6), scope[passing] > 0))]
+        ranked = passing[np.lexsort((window[passing], -strengths[passing].round(6), among[passing] > 0))]
         for best in ranked[np.unique(place[ranked], return_index=True)[1]]:
-            at = place[best]
-            yield _Candidate(
-                int(rows[at]),
-                scopes[scope[best]],
-                int(_WIDTHS[window[best]]),
-                table.at(scope[best], at),
-                float(needed[at, window[best]]),
-                int(least[at]),
-            )
+            at = place[best], window[best]
+            chosen = table.at(among[best], *at, None)
+            limits = float(needed[at]), int(least[at])
+            yield _Candidate(int(rows[at[0]]), scopes[among[best]], int(widths[at]), chosen, *limits, slow)
 
-    def _observed(self, stream: Stream, day: int, rows: Indices) -> Floats:
-        """By series and by the length of a window that ends on `day`."""
-        cells = stream.between(day - LONGEST_RISE_DAYS + 1, day + 1)
-        place = np.full(len(self._history.series), len(rows))
-        place[rows] = np.arange(len(rows))
-        table = np.zeros((len(rows) + 1, LONGEST_RISE_DAYS))
-        table[place[stream.series[cells]], day - stream.day[cells]] = stream.people[cells]
-        return table[:-1].cumsum(1)
+    def _compare(self, at: int, day: int, rows: Indices, widths: Indices, slow: bool) -> Comparison:
+        """One stream's windows, by series and width."""
+        history, stream, sums = self._history, self._history.streams[at], self._sums[at]
+        if slow:
+            return compare_weeks(history, self._baselines, stream, sums, day, rows, widths)
+        observed = sums.observed(rows[:, None], day + 1 - DAYS, day + 1)
+        return compare_days(history, self._baselines, stream, day, rows, observed).at(
+            slice(None), widths[0] - 1
+        )
 
-    def _compare(self, stream: Stream, day: int, rows: Indices, observed: Floats) -> Comparison:
-        history = self._history
-        daily = stream.volume[:, day : day - LONGEST_RISE_DAYS : -1]
-        volume, drugs = daily.cumsum(1), history.drug_of[rows]
-        posters = np.maximum(volume[drugs], observed)
-        # Good and bad days average out over a window, less so when one day has most of its posts.
-        unevenness = (daily[drugs] ** 2).cumsum(1) / np.maximum(posters, 1) ** 2
-        expected, uncertainty, dispersion = np.empty((3, *observed.shape))
-        usable = np.ones(observed.shape, bool)
-        for band in _BANDS:
-            baseline = self._baselines.before(stream, day - band.stop + 1)
-            expected[:, band] = expected_people(history, baseline, rows, volume[:, band])
-            uncertainty[:, band] = 1 / (baseline.weight[rows, None] + 1)
-            dispersion[:, band] = baseline.dispersion[rows, None]
-            if band.start:
-                usable[:, band] = baseline.posts[rows, None] >= _LEAST_BASELINE_POSTS
-            if stream.watchlist_changed(baseline.end - 1, day):
-                # A drug whose other posts jump is newly watched, and has no baseline yet.
-                others_a_day = ((posters - observed) / _WIDTHS).max(1)
-                usable[others_a_day > 3 + 3 * baseline.daily_volume[drugs], band] = False
-        spread = expected * (posters - expected)
-        share = expected / np.maximum(posters, 1)
-        doubt = spread * (uncertainty + (dispersion * unevenness + _DRIFT) * share * (1 - share))
-        return Comparison(observed * usable, posters * usable, expected * usable, doubt * usable)
+    def _parts(self, candidate: _Candidate, day: int, rows: Indices) -> tuple[Floats, Floats, Flags]:
+        """In the candidate's window, other series' reports and expectations, and whether they have any."""
+        observed, expected, judged = np.zeros((3, len(rows)))
+        for at in candidate.scope:
+            compared = self._compare(at, day, rows, np.array([[candidate.width]]), candidate.slow)
+            seen = self._sums[at].observed(rows, np.array(day + 1 - candidate.width), day + 1)
+            observed += seen
+            expected += compared.expected[:, 0]
+            if candidate.slow or self._history.streams[at].watchlist_changed(day - WARM_UP_DAYS, day):
+                judged += compared.observed[:, 0] < seen
+        return observed, expected, judged > 0
 
-    def _confirm(self, candidate: "_Candidate", day: int, found: list[Rise]) -> Rise | None:
-        history = self._history
-        series, width = history.series[candidate.row], candidate.width
-        window = candidate.windows.at(slice(width - 1, width))
-        for family in self._narrower(series):
-            if not self._is_spread(candidate, day, family, {rise.series for rise in found}):
-                return None
-        last, sources = history.origin + day, tuple(stream.source for stream in candidate.streams)
-        if self._recount and (width > 1 or len(sources) > 1):
-            # Daily counts cannot know that the same people, or the same text, came back the next day.
-            people = self._recount(series, last - width + 1, last, sources)
-            window = window.without(max(float(window.observed[0]) - people, 0))
-        power = float(strength(window)[0])
-        if power < candidate.needed or window.observed[0] < candidate.least:
+    def _confirm(self, candidate: _Candidate, day: int, found: dict[Series, Rise]) -> Rise | None:
+        history, row, width, window = self._history, candidate.row, candidate.width, candidate.window
+        parts = partial(self._parts, candidate, day)
+        if not is_spread(
+            history, self._rules.groups, row, window, candidate.needed, candidate.least, parts, found
+        ):
+            return None
+        series, last = history.series[row], history.origin + day
+        sources = tuple(sorted(name for at in candidate.scope for name in history.streams[at].sources))
+        independent = window
+        if self._recount:
+            # Daily counts know nothing of threads, or that the same people came back the next day.
+            voices = self._recount(series, last - width + 1, last, sources)
+            window = window.without(max(float(window.observed[0]) - voices.people, 0))
+            independent = window.shrunk(voices.clusters / max(voices.people, 1))
+        power = float(strength(independent)[0])
+        if power < candidate.needed or independent.observed[0] < candidate.least:
             return None
         expected = float(window.expected[0])
-        since = day - max(self._last_rise[candidate.row], self._baselines.last_excluded[candidate.row])
-        if width < since <= QUIET_DAYS and self._last_rise[candidate.row] == day - since:
-            width = int(since)  # an episode has no holes
-            expected = float(candidate.windows.expected[width - 1])
+        since = int(day - self._baselines.last_excluded[row])
+        if width < since <= QUIET_DAYS and self._last_rise[row] == day - since:
+            width = since  # an episode has no holes
+            expected = float(self._parts(candidate._replace(width=width), day, np.array([row]))[1][0])
         return Rise(series, last - width + 1, last, sources, round(expected, 4), round(power, 2))
 
-    def _narrower(self, series: Series) -> Iterator[Indices]:
-        """Each way to split a series into narrower ones."""
-        history = self._history
-        row = history.index[series]
-        of_one_drug = np.arange(len(history.series)) >= history.concepts
-        if row < history.concepts:
-            yield np.flatnonzero(of_one_drug & (history.concept_of == row))
-        if series.is_group:
-            members = [
-                history.index.get(Series("", member)) for member in self._rules.groups[series.concept_id]
-            ]
-            in_group = np.isin(history.concept_of, [member for member in members if member is not None])
-            yield np.flatnonzero(in_group & (history.drug_of == history.drug_of[row]))
-            if row < history.concepts:
-                yield np.flatnonzero(in_group & of_one_drug)
 
-    def _is_spread(self, candidate: "_Candidate", day: int, family: Indices, rising: set[Series]) -> bool:
-        """Whether a broad rise stands without the parts that alert themselves, and then without one more."""
-        column = candidate.width - 1
-        excess = np.zeros(len(family))
-        explained = np.array([self._history.series[row] in rising for row in family], bool)
-        for stream in candidate.streams:
-            observed = self._observed(stream, day, family)
-            judged = self._compare(stream, day, family, observed).at(slice(None), column)
-            excess += observed[:, column] - judged.expected
-            if stream.watchlist_changed(day - WARM_UP_DAYS, day):
-                explained |= judged.observed < observed[:, column]  # by a newly watched drug
-        rest = candidate.windows.at(slice(column, column + 1)).without(excess[explained].clip(0).sum())
-        if rest.observed[0] < candidate.least or strength(rest)[0] < candidate.needed:
-            return False
-        return bool(strength(rest.without(excess[~explained].max(initial=0)))[0] >= _SPREAD_STRENGTH)
-
-
-@dataclass
-class _Candidate:
-    row: int
-    streams: list[Stream]
-    width: int
-    windows: Comparison
-    """For each length of window."""
-    needed: float
-    least: int
+def _joined(some: list[int], others: Indices) -> Indices:
+    return np.array(sorted({*some, *others.tolist()}), np.intp)

@@ -1,15 +1,19 @@
 """Whether a reaction is reported more with one drug than with the others: PRR, ROR and the IC."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from math import exp, log, sqrt
 
 from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from ..store.engines import chunks
-from ..store.tables import pair_totals
-from ..vocabulary.labels.status import GROUP_PREFIX
-from .series import ALL_DRUGS
+from ...config import UserError
+from ..figures.counts import total_people
+from ..store.engines import among
+from ..store.tables import label_drugs, pair_totals
+from ..vocabulary.labels.status import LabelStatus, read_labels
+from .loading import drugs_in
+from .series import ALL_DRUGS, classes_of, is_reaction
 
 LEAST_REPORTS = 3
 TOO_LITTLE_DATA = "too little data"
@@ -39,6 +43,29 @@ class Disproportionality(Struct):
     note: str | None = None
 
 
+class Ranked(Struct):
+    concept_id: str
+    concept: str
+    people: int
+    serious: int
+    """Posts."""
+    label: LabelStatus
+    measures: Disproportionality
+
+
+class Ranking(Struct):
+    """A drug's reactions that are out of proportion and not on its label, the clearest first."""
+
+    drug: str
+    compared_with: str | None
+    """A class, or None for all the stored drugs."""
+    classes: list[str]
+    """Those that it could be compared with, narrowest first."""
+    has_label: bool
+    """Without a label, every reaction that is out of proportion is listed."""
+    reactions: list[Ranked]
+
+
 def measure(a: int, b: int, c: int, d: int) -> Disproportionality:
     """The measures of a table. The IC is the posterior mean of the BCPNN, in bits.
 
@@ -57,33 +84,80 @@ def measure(a: int, b: int, c: int, d: int) -> Disproportionality:
 
 
 def read_disproportionality(
-    connection: Connection, pairs: Iterable[tuple[str, str]], dataset: str | None = None
+    connection: Connection,
+    pairs: Iterable[tuple[str, str]],
+    dataset: str | None = None,
+    drugs: Collection[str] | None = None,
 ) -> dict[tuple[str, str], Disproportionality]:
-    """The measures of every drug and concept id given, over all time. No `dataset` means all of them."""
+    """The measures of every drug and concept id given, over all time, against all drugs or only `drugs`.
+
+    Each cell adds up the people of its pairs. No `dataset` means all of them.
+    """
     wanted = list(pairs)
     if not wanted:
         return {}
-    total = pair_totals.c
-    people = func.sum(total.people)
-    base = select().where(total.drug != ALL_DRUGS, ~total.concept_id.startswith(GROUP_PREFIX))
-    if dataset is not None:
-        base = base.where(total.dataset == dataset)
-    of_drug = base.add_columns(total.drug, people).group_by(total.drug)
-    by_drug = {drug: int(count) for drug, count in connection.execute(of_drug)}
+    total, people = pair_totals.c, total_people(pair_totals, dataset)
+    compared = total.drug != ALL_DRUGS if drugs is None else among(connection, total.drug, drugs)
+    base = select(total.drug, people).where(compared, *_reactions_of(dataset)).group_by(total.drug)
+    by_drug = dict(connection.execute(base).all())
     everything = sum(by_drug.values())
-    by_concept: dict[str, int] = {}
-    by_pair: dict[tuple[str, str], int] = {}
-    for concepts in chunks({concept for _, concept in wanted}):
-        of_pair = base.add_columns(total.drug, total.concept_id, people).where(total.concept_id.in_(concepts))
-        for drug, concept, count in connection.execute(of_pair.group_by(total.concept_id, total.drug)):
-            by_pair[drug, concept] = int(count)
-            by_concept[concept] = by_concept.get(concept, 0) + int(count)
+    by_concept: Counter[str] = Counter()
+    by_pair: Counter[tuple[str, str]] = Counter()
+    of_pair = base.add_columns(total.concept_id).group_by(total.concept_id)
+    for drug, count, concept in connection.execute(
+        of_pair.where(among(connection, total.concept_id, {concept for _, concept in wanted}))
+    ):
+        by_pair[drug, concept] = count
+        by_concept[concept] += count
     results = {}
     for drug, concept in wanted:
-        a = by_pair.get((drug, concept), 0)
-        b, c = by_drug.get(drug, 0) - a, by_concept.get(concept, 0) - a
+        a = by_pair[drug, concept]
+        b, c = by_drug.get(drug, 0) - a, by_concept[concept] - a
         results[drug, concept] = measure(a, b, c, everything - a - b - c)
     return results
+
+
+def rank_unlabelled(
+    connection: Connection,
+    drug: str,
+    *,
+    within: str | None = None,
+    dataset: str | None = None,
+    limit: int = 20,
+) -> Ranking:
+    """Ranked by the lower bound of the IC, which must be above 0. It shrinks what rests on few people.
+
+    Raises UserError if the generic name `drug` is not in the class `within`.
+    """
+    classes = list(classes_of(drug))
+    if within and within not in classes:
+        known = f"its classes are {', '.join(classes)}" if classes else "it is in no known class"
+        raise UserError(f"{drug} is not in the class {within!r}; {known}")
+    total, people = pair_totals.c, total_people(pair_totals, dataset)
+    query = select(total.concept_id, func.min(total.concept), people, func.sum(total.serious))
+    query = query.where(total.drug == drug, *_reactions_of(dataset)).group_by(total.concept_id)
+    rows = {(drug, row[0]): row for row in connection.execute(query.having(people >= LEAST_REPORTS))}
+    labels = read_labels(connection, rows)
+    unlisted = [pair for pair in rows if labels[pair].status in ("unlabelled", "unknown")]
+    peers = drugs_in(connection, within) if within else None
+    ranked = sorted(
+        (-measures.ic.low, pair, measures)
+        for pair, measures in read_disproportionality(connection, unlisted, dataset, peers).items()
+        if measures.ic and measures.ic.low > 0
+    )
+    reactions = [
+        Ranked(pair[1], rows[pair][1], rows[pair][2], int(rows[pair][3]), labels[pair].status, measures)
+        for _, pair, measures in ranked[:limit]
+    ]
+    has_label = connection.scalar(select(label_drugs.c.drug).where(label_drugs.c.drug == drug).limit(1))
+    return Ranking(drug, within or None, classes, has_label is not None, reactions)
+
+
+def _reactions_of(dataset: str | None) -> list[ColumnElement[bool]]:
+    return [
+        is_reaction(pair_totals.c.concept_id),
+        *([] if dataset is None else [pair_totals.c.dataset == dataset]),
+    ]
 
 
 def _information_component(pair: int, drug: int, concept: int, total: int) -> Estimate:

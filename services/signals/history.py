@@ -1,30 +1,37 @@
-"""Stored counts as arrays, for the detector and the charts."""
+"""Counts as arrays, for the detector and the charts."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, select
 
-from ...streams.events import Gap
-from ..store.tables import daily_counts, daily_volumes, rises
-from .coverage import WATCHLIST, read_changes, read_gaps
-from .series import ALL_DRUGS, LOOKBACK_DAYS, WARM_UP_DAYS, Rise, Series, to_date
+from .series import (
+    ALL_DRUGS,
+    BASELINE_DAYS,
+    LOOKBACK_DAYS,
+    SLOW_WARM_UP_DAYS,
+    WARM_UP_DAYS,
+    Series,
+    classes_of,
+)
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
-_DAY_S = 86400
-_EPOCH = 719163  # the ordinal of 1970-01-01
+BUSY_PEOPLE_A_DAY = 300
 
 
 @dataclass
 class Stream:
     """One source's counts. Days are columns of `volume`; the reports are sparse, and in order of day."""
 
-    source: str
+    sources: tuple[str, ...]
+    """More than one where many small sources are pooled."""
     volume: Floats
     """People who posted, by drug and day. The first row is all drugs."""
     coverage: Floats
@@ -41,18 +48,24 @@ class Stream:
     def watchlist_changed(self, first: int, last: int) -> bool:
         return any(first <= day <= last for day in self.watchlist_changes)
 
-    def is_warm(self, day: int) -> bool:
-        return bool(self.volume[0, day - LOOKBACK_DAYS : day - WARM_UP_DAYS + 1].any())
+    def warm_days(self) -> Flags:
+        """The days on which it has had posts for long enough to be judged."""
+        posted = np.pad(self.volume[0] > 0, (LOOKBACK_DAYS + 1, 0)).cumsum()
+        return posted[LOOKBACK_DAYS + 1 - WARM_UP_DAYS : -WARM_UP_DAYS] > posted[: -LOOKBACK_DAYS - 1]
 
 
 class History:
-    """One dataset's streams. Day 0 is the ordinal `origin`; the first LOOKBACK_DAYS only serve baselines."""
+    """One dataset's streams. Day 0 is the ordinal `origin`, and the first months only serve baselines."""
 
-    def __init__(self, origin: int, drugs: Sequence[str], series: Iterable[Series]) -> None:
+    def __init__(self, origin: int, drugs: Collection[str], series: Iterable[Series]) -> None:
         self.origin = origin
         self.streams: list[Stream] = []
-        self.drugs = {drug: row for row, drug in enumerate(dict.fromkeys([ALL_DRUGS, *drugs]))}
-        listed = list(series)
+        self.members = _classes_among(drugs)
+        """Each class that has more than one drug here, with them. Its counts are their sums."""
+        names = dict.fromkeys([ALL_DRUGS, *drugs, *self.members])
+        self.drugs = {drug: row for row, drug in enumerate(names)}
+        listed = set(series)
+        listed |= {Series(name, each.concept_id) for each in listed for name in self.holding(each.drug)}
         # The series of all drugs come first, so that a concept's number is also that of its series.
         concepts = {concept: row for row, concept in enumerate(sorted({each.concept_id for each in listed}))}
         self.series = [Series(ALL_DRUGS, concept) for concept in concepts]
@@ -61,77 +74,102 @@ class History:
         self.concepts = len(concepts)
         self.drug_of = np.array([self.drugs[each.drug] for each in self.series], np.intp)
         self.concept_of = np.array([concepts[each.concept_id] for each in self.series], np.intp)
+        self.is_class = np.array([drug in self.members for drug in self.drugs], bool)
+        """By drug."""
+
+    @property
+    def days(self) -> int:
+        return self.streams[0].volume.shape[1] if self.streams else 0
+
+    def holding(self, drug: str) -> list[str]:
+        return [name for name in classes_of(drug) if name in self.members] if self.members else []
 
 
-def load_history(
-    connection: Connection, dataset: str, first: int, last: int, only: Series | None = None
+def build_history(
+    origin: int,
+    last: int,
+    volumes: Sequence[Sequence[Any]],
+    counts: Sequence[Sequence[Any]],
+    pools: Mapping[str, tuple[str, ...]],
+    also: Iterable[Series] = (),
 ) -> History:
-    """What is needed to judge the days from `first` to `last`, for every series or for `only` one."""
-    origin = first - LOOKBACK_DAYS
-    span = to_date(origin), to_date(last)
-    count, volume = daily_counts.c, daily_volumes.c
-    counts = select(count.source, count.day, count.people, count.drug, count.concept_id).where(
-        count.dataset == dataset, count.day.between(*span), count.people > 0
-    )
-    volumes = select(volume.source, volume.day, volume.people, volume.drug).where(
-        volume.dataset == dataset, volume.day.between(*span)
-    )
-    if only:
-        counts = counts.where(count.concept_id == only.concept_id)
-    if only and only.drug != ALL_DRUGS:
-        counts = counts.where(count.drug.in_([only.drug, ALL_DRUGS]))
-        volumes = volumes.where(volume.drug.in_([only.drug, ALL_DRUGS]))
-    source, day, people, drug, concept = _columns(connection.execute(counts).all(), 5)
-    posted_source, posted_day, posted, posted_drug = _columns(connection.execute(volumes).all(), 4)
-
+    """From rows of source, day, people and drug, and for counts also concept. `pools` are by source."""
+    source, day, people, drug, concept = _columns(counts, 5)
+    posted_source, posted_day, posted, posted_drug = _columns(volumes, 4)
     pairs = list(zip(drug, concept, strict=True))
-    series = {Series(*pair) for pair in {*pairs, *([only] if only else [])}}
+    series = {Series(*pair) for pair in {*pairs, *also}}
     history = History(origin, sorted({*posted_drug, *(each.drug for each in series)}), series)
-    sources = {name: row for row, name in enumerate(sorted({*source, *posted_source}))}
-    days = {each: each.toordinal() - origin for each in {*day, *posted_day}}
-    table = np.zeros((len(sources), len(history.drugs), last - origin + 1))
-    table[_rows(sources, posted_source), _rows(history.drugs, posted_drug), _rows(days, posted_day)] = posted
-    cells = np.array([_rows(sources, source), _rows(days, day), _rows(history.index, pairs), people], np.intp)
-    cells = cells[:, np.lexsort(cells[::-1])]  # one order, so that sums do not depend on the database's
 
-    gaps, changes = read_gaps(connection, dataset, *span), read_changes(connection, dataset, *span)
-    for name, row in sources.items():
-        _, own_day, own_series, own_people = cells[:, slice(*cells[0].searchsorted((row, row + 1)))]
-        coverage = _coverage([gap for gap in gaps if gap.source == name], origin, last)
-        changed = [c.day.toordinal() - origin for c in changes if (c.source, c.what) == (name, WATCHLIST)]
-        history.streams.append(
-            Stream(name, table[row], coverage, own_series, own_day, own_people.astype(float), changed)
-        )
+    streams = sorted({pool[0]: pool for pool in pools.values()}.values())
+    sources = {name: row for row, pool in enumerate(streams) for name in pool}
+    days = {each: date.toordinal(each) - origin for each in {*day, *posted_day}}
+    table = np.zeros((len(streams), len(history.drugs), last - origin + 1))
+    places = _rows(sources, posted_source), _rows(history.drugs, posted_drug), _rows(days, posted_day)
+    np.add.at(table, places, posted)
+    sums = [table[:, _rows(history.drugs, members)].sum(1) for members in history.members.values()]
+    for name, volume in zip(history.members, sums, strict=True):
+        table[:, history.drugs[name]] = np.minimum(volume, table[:, 0])
+
+    cells = np.array([_rows(sources, source), _rows(days, day), _rows(history.index, pairs), people], np.intp)
+    cells = _with_classes(history, series, cells)
+    # One order, so that sums do not depend on the database's, and one cell for each day and series.
+    shape = len(streams) or 1, table.shape[2], len(history.series) or 1
+    keys, place = np.unique(np.ravel_multi_index(tuple(cells[:3]), shape), return_inverse=True)
+    totals = np.bincount(place, cells[3], len(keys)).astype(float)
+    stream_of, day_of, series_of = np.unravel_index(keys, shape)
+    # A post may blame several drugs of a class, but a class cannot have more reporters than all drugs have.
+    of_all = keys.searchsorted(keys - series_of + history.concept_of[series_of])
+    totals = np.where(
+        history.is_class[history.drug_of[series_of]], np.minimum(totals, totals[of_all]), totals
+    )
+    for row, pool in enumerate(streams):
+        own = slice(*stream_of.searchsorted((row, row + 1)))
+        covered = np.ones(table.shape[2])
+        history.streams.append(Stream(pool, table[row], covered, series_of[own], day_of[own], totals[own]))
     return history
 
 
-def read_rises(connection: Connection, dataset: str, *conditions: ColumnElement[bool]) -> list[Rise]:
-    query = select(rises).where(rises.c.dataset == dataset, *conditions).order_by(rises.c.last_day)
-    return [
-        Rise(
-            Series(row.drug, row.concept_id),
-            row.first_day.toordinal(),
-            row.last_day.toordinal(),
-            tuple(row.sources),
-            row.expected,
-            row.strength,
-        )
-        for row in connection.execute(query)
-    ]
+def quiet_days(people: Floats) -> Flags:
+    """From a stream's volume by day: the days on which it is quiet enough, and old enough, to test weeks."""
+    posted = people > 0
+    long_enough = np.pad(posted, (SLOW_WARM_UP_DAYS, 0)).cumsum()[: len(people)] > 0
+    return posted & long_enough & (trailing(people) <= BUSY_PEOPLE_A_DAY * trailing(posted))
+
+
+def trailing(daily: NDArray[Any]) -> Floats:
+    """Along the last axis, the sum over a baseline's length up to each day."""
+    sums: Floats = daily.cumsum(-1, dtype=float)
+    sums[..., BASELINE_DAYS:] -= sums[..., :-BASELINE_DAYS].copy()
+    return sums
+
+
+def _classes_among(drugs: Collection[str]) -> dict[str, list[str]]:
+    """A class holds its own name too, where posts say only "my SSRI"."""
+    members = defaultdict(list)
+    for drug in drugs:
+        for name in classes_of(drug):
+            members[name].append(drug)
+    own = {name: held + [name] * (name in drugs) for name, held in sorted(members.items())}
+    return {name: held for name, held in own.items() if len(held) > 1}
+
+
+def _with_classes(history: History, stored: Collection[Series], cells: Indices) -> Indices:
+    """Add a copy of each cell for each class that holds its drug."""
+    holding = {drug: history.holding(drug) for drug in history.drugs}
+    broader = np.full((max(map(len, holding.values())), len(history.series)), -1)
+    for each in stored:
+        for level, name in enumerate(holding[each.drug]):
+            broader[level, history.index[each]] = history.index[Series(name, each.concept_id)]
+    parts = [cells]
+    for rows in broader[:, cells[2]]:
+        parts.append(cells[:, rows >= 0])
+        parts[-1][2] = rows[rows >= 0]
+    return np.hstack(parts)
 
 
 def _columns(rows: Sequence[Sequence[Any]], width: int) -> list[Sequence[Any]]:
     return list(zip(*rows, strict=True)) or [()] * width
 
 
-def _rows(numbers: dict[Any, int], values: Collection[Any]) -> Indices:
+def _rows(numbers: Mapping[Any, int], values: Collection[Any]) -> Indices:
     return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values))
-
-
-def _coverage(gaps: Iterable[Gap], origin: int, last: int) -> Floats:
-    midnights = (np.arange(origin, last + 1) - _EPOCH) * float(_DAY_S)
-    missed = np.zeros(len(midnights))
-    for gap in gaps:
-        start, end = gap.started_at.timestamp(), gap.ended_at.timestamp()
-        missed += np.clip(end - midnights, 0, _DAY_S) - np.clip(start - midnights, 0, _DAY_S)
-    return np.clip(1 - missed / _DAY_S, 0, 1)

@@ -30,6 +30,12 @@ class Comparison(NamedTuple):
         scale = posters / np.maximum(self.posters, 1)
         return Comparison(observed, posters, self.expected * scale, self.doubt * scale**2)
 
+    def shrunk(self, share: float) -> "Comparison":
+        """As if only this share of all the posts had been written: what so many in clusters are worth."""
+        posters = self.posters * share
+        observed = np.minimum(np.round(self.observed * share), np.ceil(posters))
+        return Comparison(observed, np.ceil(posters), self.expected * share, self.doubt * share**2)
+
 
 def strength(comparison: Comparison) -> Floats:
     """-log10 of the chance of at least the observed count, under a beta-binomial law.

@@ -1,24 +1,35 @@
 """Judges changed days again, in order, and makes each episode of rises one alert."""
 
-from collections.abc import Collection, Iterable
-from datetime import date, datetime
+from bisect import bisect
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, date, datetime, time
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, delete, insert, select
 
 from ..store.days import UNDATED
 from ..store.engines import chunks
-from ..store.tables import alert_posts, alerts, findings, pair_totals, rises
-from .copies import Report, count_people
-from .counting import FINDINGS_WITH_POSTS, REPORT_COLUMNS
+from ..store.places import during
+from ..store.tables import alerts, daily_volumes, findings, pair_totals, post_flags, posts, rises
 from .coverage import read_changes
-from .detector import Detector, Rules
-from .episodes import Evidence, save_alert, withdraw
-from .history import load_history, read_rises
-from .series import ALL_DRUGS, BASELINE_DAYS, LOOKBACK_DAYS, QUIET_DAYS, Rise, Series, to_date
+from .detector import Detector
+from .episodes import record, reopening, save_alert, withdraw
+from .evidence import Evidence, Report, Voices, read_reports
+from .loading import drugs_in, load_history, read_rises, read_sources
+from .series import (
+    ALL_DRUGS,
+    BASELINE_DAYS,
+    QUIET_DAYS,
+    SITUATION_PREFIX,
+    SLOW_LOOKBACK_DAYS,
+    Rise,
+    Series,
+    to_date,
+)
+from .thresholds import Rules
 
+_GREAT_GROWTH = 2  # times the people that a dismissal was about, and as many more as make a spike
 _MOST_DAYS_AT_ONCE = 366
 
 
@@ -33,34 +44,45 @@ class Spikes:
 
     def update(self, days: Collection[date]) -> None:
         """Bring the alerts in line with the counts, which have changed on these days."""
-        changed = {day.toordinal() for day in days if day != UNDATED}
+        changed = sorted(day.toordinal() for day in days if day != UNDATED)
         if not changed:
             return
-        stale = _reach(changed)
+        connection, dataset, since = self._connection, self._dataset, to_date(changed[0])
+        volume = daily_volumes.c
+        posted = select(volume.day).where(
+            volume.drug == ALL_DRUGS, volume.dataset == dataset, volume.day >= since
+        )
+        waiting = sorted({*changed, *(day.toordinal() for day in connection.scalars(posted.distinct()))})
+        causes, reach = list(changed), self._reach(changed)
         touched: set[Series] = set()
-        while stale:
-            first = min(stale)
-            run = list(takewhile(stale.__contains__, range(first, first + _MOST_DAYS_AT_ONCE)))
-            different = self._judge(first, run[-1])
+        while stale := [day for day in waiting if _any_between(causes, day - reach, day)]:
+            last = stale[bisect(stale, stale[0] + _MOST_DAYS_AT_ONCE) - 1]
+            different = self._judge(stale[0], last)
             touched.update(rise.series for rise in different)
             # A rise is kept out of later baselines, so one that comes or goes has a reach of its own.
-            stale = {day for day in stale | _reach({rise.last for rise in different}) if day > run[-1]}
-        since = read_rises(self._connection, self._dataset, rises.c.last_day >= to_date(min(changed)))
-        touched.update(
-            rise.series for rise in since if not changed.isdisjoint(range(rise.first, rise.last + 1))
-        )
+            causes = sorted({*causes, *(rise.last for rise in different)})
+            waiting = waiting[bisect(waiting, last) :]
+        # The evidence may have changed where no verdict has, even that of an alert that is withdrawn.
+        recent = select(alerts).where(alerts.c.dataset == dataset, alerts.c.last_day >= since)
+        for alert in connection.execute(recent):
+            if _any_between(changed, alert.first_day.toordinal(), alert.last_day.toordinal()):
+                touched.add(Series(alert.drug, alert.concept_id))
         for series in sorted(touched):
             self._update_alerts(series)
 
+    def _reach(self, changed: Sequence[int]) -> int:
+        """For how many days after these a verdict may rest on them."""
+        years = {day // _MOST_DAYS_AT_ONCE * _MOST_DAYS_AT_ONCE for day in changed}
+        spans = ((first, first + _MOST_DAYS_AT_ONCE + SLOW_LOOKBACK_DAYS) for first in years)
+        return max(read_sources(self._connection, self._dataset, *span).lookback for span in spans)
+
     def _judge(self, first: int, last: int) -> set[Rise]:
         """Replace the rises that end on these days, and return those that came or went."""
-        last = min(last, date.max.toordinal())
         history = load_history(self._connection, self._dataset, first, last)
         near = rises.c.last_day.between(to_date(history.origin), to_date(last))
         stored = read_rises(self._connection, self._dataset, near)
-        detector = Detector(history, self._rules, (r for r in stored if r.last < first), self._recount)
-        active = {history.origin + day for stream in history.streams for day in set(stream.day.tolist())}
-        found = [rise for day in sorted(active) if day >= first for rise in detector.judge(day)]
+        known = (rise for rise in stored if rise.last < first)
+        found = list(Detector(history, self._rules, first, known, self._recount).rises())
         different = set(found) ^ {rise for rise in stored if rise.last >= first}
         if different:
             judged = rises.c.dataset == self._dataset, rises.c.last_day.between(to_date(first), to_date(last))
@@ -74,21 +96,27 @@ class Spikes:
         figures = {"sources": rise.sources, "expected": rise.expected, "strength": rise.strength}
         return {"dataset": self._dataset, **rise.series._asdict(), **days, **figures}
 
-    def _recount(self, series: Series, first: int, last: int, sources: tuple[str, ...]) -> int:
-        return count_people(self._reports(series, *_within(first, last, sources)))
+    def _recount(self, series: Series, first: int, last: int, sources: tuple[str, ...]) -> Voices:
+        wanted = set(sources)
+        return Evidence(each for each in self._reports(series, first, last) if each.source in wanted).voices()
 
-    def _reports(self, series: Series, *conditions: ColumnElement[bool]) -> list[Report]:
-        found = findings.c
-        concepts = self._rules.groups.get(series.concept_id, [series.concept_id])
-        query = (
-            select(*REPORT_COLUMNS)
-            .select_from(FINDINGS_WITH_POSTS)
-            .where(found.concept_id.in_(concepts), found.counted, found.in_trends)
-            .where(found.dataset == self._dataset, *conditions)
+    def _reports(self, series: Series, first: int, last: int) -> list[Report]:
+        if series.is_situation:
+            table, told = post_flags, post_flags.c.kind == series.concept_id.removeprefix(SITUATION_PREFIX)
+        else:
+            concepts = self._rules.groups.get(series.concept_id, [series.concept_id])
+            table, told = findings, findings.c.concept_id.in_(concepts)
+        start, end = (
+            datetime.combine(to_date(first), time.min, UTC),
+            datetime.combine(to_date(last), time.max, UTC),
+        )
+        keys = select(table.c.post_key).where(
+            told, table.c.counted, table.c.in_trends, *during(table, start, end)
         )
         if series.drug != ALL_DRUGS:
-            query = query.where(found.drug == series.drug)
-        return list({row.post_key: Report(*row) for row in self._connection.execute(query)}.values())
+            keys = keys.where(table.c.drug.in_(drugs_in(self._connection, series.drug)))
+        keys = keys.where(table.c.dataset.concat("") == self._dataset)  # in a form that no index answers
+        return read_reports(self._connection, posts.c.key.in_(keys))
 
     def _update_alerts(self, series: Series) -> None:
         connection = self._connection
@@ -97,9 +125,9 @@ class Spikes:
         # When episodes merge, the alert that somebody has acted on is the one that lives on.
         unmatched = sorted(
             connection.execute(own),
-            key=lambda old: (old.review == "open", old.withdrawn, -old.notified_episode, old.detected_on),
+            key=lambda old: (old.review == "open", old.withdrawn, old.raised_at, old.first_day),
         )
-        name = connection.scalar(select(pair_totals.c.concept).filter_by(**identity))
+        name = connection.scalar(select(pair_totals.c.concept).filter_by(**identity | {"drug": ALL_DRUGS}))
         of_series = rises.c.drug == series.drug, rises.c.concept_id == series.concept_id
         episodes = _episodes(read_rises(connection, self._dataset, *of_series))
         matches = {}
@@ -112,23 +140,46 @@ class Spikes:
                     matches[number] = old
                     unmatched.remove(old)
         for number, episode in enumerate(episodes):
-            reports = [
-                report
-                for rise in episode
-                for report in self._reports(series, *_within(rise.first, rise.last, rise.sources))
-            ]
-            if reports:  # none if they were erased a moment ago, and then the day is queued again
+            # There are none if they were erased a moment ago, and then the day is queued again.
+            if (evidence := self._evidence(series, episode)).reports:
                 values = {"kind": "spike", **identity, "concept": name, **self._figures(episode)}
-                save_alert(connection, matches.get(number), values, Evidence(reports), self._now)
+                if old := matches.get(number):
+                    values |= self._after_growth(old, evidence)
+                save_alert(connection, old, values, evidence, self._now)
         for old in unmatched:
-            keys = select(alert_posts.c.post_key).where(alert_posts.c.alert_id == old.id)
-            withdraw(connection, old.id, Evidence(self._reports(series, findings.c.post_key.in_(keys))))
+            merged = any(_overlaps(episode[0].first, episode[-1].last, old) for episode in episodes)
+            left = self._reports(series, old.first_day.toordinal(), old.last_day.toordinal())
+            because = "It has become part of a longer rise, which has its own alert." if merged else None
+            withdraw(connection, old, Evidence(left), because)
+
+    def _evidence(self, series: Series, episode: list[Rise]) -> Evidence:
+        sources = {}
+        for rise in episode:
+            sources |= dict.fromkeys(map(to_date, range(rise.first, rise.last + 1)), frozenset(rise.sources))
+        reports = self._reports(series, episode[0].first, episode[-1].last)
+        return Evidence(each for each in reports if each.day and each.source in sources.get(each.day, ()))
+
+    def _after_growth(self, old: Row[Any], evidence: Evidence) -> dict[str, Any]:
+        """A dismissal was about the people who had reported by then."""
+        then, now = old.reviewed_people or 0, evidence.figures()["observed"]
+        if old.review != "dismissed" or now < max(_GREAT_GROWTH * then, then + self._rules.min_people):
+            return {}
+        record(
+            self._connection,
+            old,
+            "reopen",
+            "open",
+            f"It has grown from {then} to {now} people since it was dismissed.",
+        )
+        return reopening(old)
 
     def _figures(self, episode: list[Rise]) -> dict[str, Any]:
         span = to_date(episode[0].first - BASELINE_DAYS), to_date(episode[-1].last)
         sources = {source for rise in episode for source in rise.sources}
         changes = read_changes(self._connection, self._dataset, *span)
         return {
+            "first_day": to_date(episode[0].first),
+            "last_day": to_date(episode[-1].last),
             "detected_on": to_date(episode[0].last),
             "expected": round(sum(rise.expected for rise in episode), 3),
             "strength": max(rise.strength for rise in episode),
@@ -136,15 +187,8 @@ class Spikes:
         }
 
 
-def _reach(days: Iterable[int]) -> set[int]:
-    """The days whose verdict may rest on these."""
-    return {later for day in days for later in range(day, day + LOOKBACK_DAYS + 1)}
-
-
-def _within(first: int, last: int, sources: Iterable[str]) -> list[ColumnElement[bool]]:
-    start = datetime.combine(to_date(first), datetime.min.time())
-    end = datetime.combine(to_date(last), datetime.max.time())
-    return [findings.c.created_at.between(start, end), findings.c.source.in_(sources)]
+def _any_between(days: Sequence[int], first: int, last: int) -> bool:
+    return bisect(days, last) > bisect(days, first - 1)
 
 
 def _episodes(ordered: Iterable[Rise]) -> list[list[Rise]]:
@@ -158,4 +202,4 @@ def _episodes(ordered: Iterable[Rise]) -> list[list[Rise]]:
 
 
 def _overlaps(first: int, last: int, alert: Row[Any]) -> bool:
-    return bool(alert.started_at.toordinal() <= last and first <= alert.last_at.toordinal())
+    return bool(alert.first_day.toordinal() <= last and first <= alert.last_day.toordinal())

@@ -6,9 +6,10 @@ from datetime import date
 import numpy as np
 from scipy import stats
 
-from sidestream.services.signals.detector import Detector, Rules
+from sidestream.services.signals.detector import Detector
 from sidestream.services.signals.history import History, Stream
 from sidestream.services.signals.series import ALL_DRUGS, LOOKBACK_DAYS, QUIET_DAYS, Series
+from sidestream.services.signals.thresholds import Rules
 
 FIRST_DAY = date(2025, 1, 6)
 SCORED_FROM = 28
@@ -83,7 +84,7 @@ class World:
             float
         )
         people = table[row, day].astype(float)
-        history.streams.append(Stream("", volume, np.ones(volume.shape[1]), row, day + LOOKBACK_DAYS, people))
+        history.streams.append(Stream(("",), volume, np.ones(volume.shape[1]), row, day + LOOKBACK_DAYS, people))
         return history
 
 
@@ -102,11 +103,10 @@ def _zipf(size):
 
 def sidestream_alarms(world):
     """Each alarm's drug (None for all), concept, first day and day of detection."""
-    detector, origin = Detector(world.history(), Rules({})), FIRST_DAY.toordinal()
+    origin = FIRST_DAY.toordinal()
     return [
-        (None if drug == ALL_DRUGS else int(drug[4:]), int(concept[1:]), first - origin, day)
-        for day in range(world.days)
-        for (drug, concept), first, *_ in detector.judge(origin + day)
+        (None if drug == ALL_DRUGS else int(drug[4:]), int(concept[1:]), first - origin, last - origin)
+        for (drug, concept), first, last, *_ in Detector(world.history(), Rules({}), origin).rises()
     ]
 
 

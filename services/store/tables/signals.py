@@ -1,11 +1,11 @@
-"""Counts and alerts. The detection job derives all of it from the posts, except an alert's review.
+"""Counts, alerts and deliveries. The detection job derives the counts and the alerts from the posts.
 
-An empty `drug` means all drugs together, and a `concept_id` that starts with `group:` is a group of concepts.
-`people` are distinct authors of one day and source, without copies and unconfirmed assumptions.
-Undated posts are counted under the day 0001-01-01.
+An empty `drug` means all drugs together. A `concept_id` that starts with `group:` is a group of concepts, and
+one that starts with `situation:` a special situation. `people` are distinct, as `figures/counts.py` defines
+them; a day's leave out unconfirmed assumptions. Undated posts are counted under the day 0001-01-01.
 """
 
-from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Date, Float, Index, Integer, Table, Text, false
 
 from .base import Json, Time, metadata
 
@@ -43,19 +43,18 @@ daily_volumes = Table(
     sqlite_with_rowid=False,
 )
 
+# It has no index by series, which would double its size: name the days, and each is one step into the key.
 daily_counts = Table(
     "daily_counts",
     metadata,
     Column("dataset", Text, primary_key=True),
     Column("day", Date, primary_key=True),
-    Column("source", Text, primary_key=True),
-    Column("drug", Text, primary_key=True),
     Column("concept_id", Text, primary_key=True),
+    Column("drug", Text, primary_key=True),
+    Column("source", Text, primary_key=True),
     Column("posts", Integer, nullable=False),
     Column("people", Integer, nullable=False),
     Column("serious", Integer, nullable=False),  # posts
-    # With `people` it answers a trend alone. Without, SQLite would rather read every series of those days.
-    Index(None, "concept_id", "drug", "dataset", "day", "people"),
     sqlite_with_rowid=False,
 )
 
@@ -75,6 +74,8 @@ drug_totals = Table(
     Column("dataset", Text, primary_key=True),
     Column("posts", Integer, nullable=False),
     Column("people", Integer, nullable=False),
+    Column("assumed", Integer, nullable=False, server_default="0"),  # posts that do not name it
+    Column("shared", Integer, nullable=False, server_default="0"),  # people whom an earlier-named dataset has
 )
 
 pair_totals = Table(
@@ -87,6 +88,7 @@ pair_totals = Table(
     Column("posts", Integer, nullable=False),
     Column("people", Integer, nullable=False),
     Column("serious", Integer, nullable=False),
+    Column("shared", Integer, nullable=False, server_default="0"),
     Index(None, "concept_id"),
     sqlite_with_rowid=False,
 )
@@ -140,11 +142,12 @@ alerts = Table(
     Column("reviewer", Text),
     Column("reason", Text),
     Column("reviewed_at", Time),
-    Column("revision", Integer, nullable=False, default=0),  # counts the changes of `review`
-    Column("episode", Integer, nullable=False, default=1),  # a serious alert has one more when it reopens
-    Column("notified_episode", Integer, nullable=False, default=0),
-    Column("failed_attempts", Integer, nullable=False, default=0),
-    Column("next_attempt_at", Time),
+    Column("revision", Integer, nullable=False, default=0),  # rises with whatever a reviewer must see first
+    Column("episode", Integer, nullable=False, default=1),  # one more each time that it comes back
+    Column("first_day", Date),  # a spike's days, which outlast its evidence
+    Column("last_day", Date),
+    Column("reviewed_people", Integer),  # `observed` when a person last decided
+    Column("withdrawn_because", Text),
     Index(None, "drug", "concept_id"),
     Index(None, "withdrawn", "review", "last_at"),
 )
@@ -157,5 +160,20 @@ alert_posts = Table(
     Column("dataset", Text, nullable=False),
     Column("day", Date, nullable=False),
     Column("role", Text, nullable=False),  # counted, same_author or copy
-    Index(None, "dataset", "day"),
+    Column("seen", Boolean, nullable=False, server_default=false()),  # a review of the alert has covered it
+)
+
+# One message that a recipient is owed, or has had. It holds no post's words.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("recipient", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),  # what it tells of, such as one episode of an alert
+    Column("state", Text, nullable=False),  # waiting, sent, or failed for good
+    Column("queued_at", Time, nullable=False),
+    Column("attempts", Integer, nullable=False, default=0),  # that failed
+    Column("next_attempt_at", Time, nullable=False),
+    Column("error", Text),
+    Column("sent_at", Time),
+    Index(None, "state", "next_attempt_at"),
 )

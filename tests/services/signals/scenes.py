@@ -47,7 +47,7 @@ class Scene:
             self.add(day, drug, *concepts, **fields)
         return self
 
-    def add(self, day, drug, *concepts, people=1, dataset="", assumed=False, version="1", **fields):
+    def add(self, day, drug, *concepts, people=1, dataset="", assumed=False, version="1", tags=(), **fields):
         made = []
         for number in itertools.islice(self._numbers, people):
             words = " ".join(f"w{self._random.randrange(9999)}" for _ in range(6))
@@ -80,6 +80,7 @@ class Scene:
                     drugs=[] if assumed else [DrugMention(drug, drug, 0, 1)],
                     assumed_drug=drug if assumed else None,
                     reactions=reactions,
+                    tags=list(tags),
                     versions={"drugs": version},
                 )
             )

@@ -6,9 +6,9 @@ import pytest
 from prometheus_client import CollectorRegistry
 
 from sidestream.config import Settings, UserError
+from sidestream.services.notifications.notifier import Notifier
 from sidestream.services.signals import collector, monitor
 from sidestream.services.signals.alerts import review_alert
-from sidestream.services.signals.webhook import Webhook
 from sidestream.services.store import Store, StoreSink, open_store
 from sidestream.streams.messages import Batch
 from tests.servers import eventually
@@ -23,17 +23,22 @@ def receiver():
         yield server
 
 
+def notifier(store, url):
+    store.settings = Settings(db=store.settings.db, webhook_url=url)
+    return Notifier(store)
+
+
 def test_an_episode_is_retried_and_sent_once(store, scene, receiver):
     scene.add(40, "sertraline", "Rash", people=8)
     (alert,) = scene.play(store)
-    webhook = Webhook(store, receiver.url)
+    webhook = notifier(store, receiver.url)
     receiver.statuses = [503]
     assert webhook.send_due(DAY_41) == webhook.send_due(DAY_41) == 1
     assert len(receiver.calls) == 1  # it backs off
     assert webhook.send_due(DAY_41 + timedelta(seconds=5)) == 0
     scene.add(41, "sertraline", "Rash", people=8)
     scene.play(store)
-    assert Webhook(store, receiver.url).send_due(DAY_41 + timedelta(1)) == 0
+    assert notifier(store, receiver.url).send_due(DAY_41 + timedelta(1)) == 0
 
     assert [headers["Idempotency-Key"] for headers, _ in receiver.calls] == [f"{alert.id}-1"] * 2
     body = receiver.calls[-1][1]
@@ -49,12 +54,12 @@ def test_only_fresh_real_evidence_notifies(lite, receiver, day, dataset, calls):
     scene = Scene()
     scene.add(day, "bupropion", "Convulsion", dataset=dataset)
     scene.play(lite)
-    Webhook(lite, receiver.url).send_due(DAY_41)
+    notifier(lite, receiver.url).send_due(DAY_41)
     assert len(receiver.calls) == calls
 
 
 def test_a_reopened_alert_is_a_new_episode_and_names_stay_text(lite, receiver):
-    scene, webhook = Scene(), Webhook(lite, receiver.url)
+    scene, webhook = Scene(), notifier(lite, receiver.url)
     for review in ("open", "acknowledged", "open"):
         scene.add(40, "<!channel>", "Convulsion")
         (alert,) = scene.play(lite)
@@ -68,7 +73,7 @@ def test_a_reopened_alert_is_a_new_episode_and_names_stay_text(lite, receiver):
 @pytest.mark.parametrize("url", ["hooks", "ftp://127.0.0.1/secret", "http://127.0.0.1:port/secret"])
 def test_a_bad_address_is_refused_without_being_shown(lite, url):
     with pytest.raises(UserError, match="webhook_url") as refusal:
-        Webhook(lite, url)
+        notifier(lite, url)
     assert "secret" not in str(refusal.value)
 
 

@@ -25,11 +25,11 @@ def test_one_report_is_enough_and_reports_are_grouped(store):
 
 def test_a_new_report_reopens_it_and_a_copy_does_not(store):
     scene = Scene()
-    scene.add(0, "bupropion", "Convulsion", text="had a seizure")
+    scene.add(0, "bupropion", "Convulsion", text="had a seizure", author="first")
     (first,) = scene.play(store)
     assert dismiss(store, first)
     scene.add(0, "bupropion", "Headache")
-    scene.add(1, "bupropion", "Convulsion", text="Had a seizure!")
+    scene.add(1, "bupropion", "Convulsion", text="Had a seizure!", author="first")
     assert [(alert.state, alert.observed) for alert in scene.play(store)] == [("dismissed", 1)]
     scene.add(2, "bupropion", "Convulsion")
     (again,) = scene.play(store)
@@ -65,5 +65,10 @@ def test_the_same_few_words_from_someone_else_weeks_later_are_a_new_report(lite)
     scene.add(20, "bupropion", "Convulsion", text=short, author="first")
     scene.add(20, "bupropion", "Convulsion", text=long)
     assert [(alert.state, alert.observed) for alert in scene.play(lite)] == [("dismissed", 2)]
-    scene.add(21, "bupropion", "Convulsion", text=short, people=5)
-    assert [(alert.state, alert.observed) for alert in scene.play(lite)] == [("open", 3)]
+    scene.add(21, "bupropion", "Convulsion", text=short)
+    (again,) = scene.play(lite)
+    assert (again.state, again.observed) == ("open", 3)
+    # Others who write them that week are people, and no news.
+    assert dismiss(lite, again)
+    scene.add(22, "bupropion", "Convulsion", text=short, people=4)
+    assert [(alert.state, alert.observed) for alert in scene.play(lite)] == [("dismissed", 7)]

@@ -147,10 +147,24 @@ def test_near_copies_count_once_but_are_evidence(lite, scene):
     assert (alert.observed, alert.posts) == (8, 27)
 
 
-def test_posts_without_an_author_are_different_people_and_one_thread_is_flagged(lite, scene):
-    scene.add(40, "sertraline", "Rash", people=7, author=None, thread="t")
+def test_posts_without_an_author_are_different_people(lite, scene):
+    scene.add(40, "sertraline", "Rash", people=7, author=None)
+    assert [alert.observed for alert in scene.play(lite)] == [7]
+
+
+def test_a_thread_is_one_cluster(lite, scene):
+    for thread in ("side effects?", "anyone else?"):
+        scene.add(40, "sertraline", "Rash", people=30 if thread == "side effects?" else 5, thread=thread)
+    assert scene.play(lite) == []
+    for thread in range(5):
+        scene.add(40, "sertraline", "Rash", people=2, thread=str(thread))
     (alert,) = scene.play(lite)
-    assert (alert.observed, alert.one_thread) == (7, True)
+    assert (alert.observed, alert.one_thread) == (45, True)
+
+
+def test_a_few_words_from_many_accounts_are_one_cluster(lite, scene):
+    scene.add(40, "sertraline", "Rash", people=20, text="Zoloft gave me a rash")
+    assert scene.play(lite) == []
 
 
 @pytest.mark.parametrize("confirmed", [False, True])

@@ -3,10 +3,11 @@ import pytest
 from scipy import stats
 
 from sidestream.services.figures.totals import top_concepts, top_drugs, top_pairs
-from sidestream.services.signals.copies import Report, count_people
 from sidestream.services.signals.disproportionality import measure, read_disproportionality
 from sidestream.services.signals.significance import Comparison, strength
+from sidestream.services.store.tables import pair_totals
 from tests.benchmarks import signal_simulation as simulation
+from tests.fakes import rows
 from tests.services.signals.scenes import CONCEPTS, Scene
 
 STORY = "Day three on Zoloft and I woke up with a terrible itchy rash all over both of my arms"
@@ -40,14 +41,14 @@ def test_a_small_simulation_has_few_false_alerts_and_finds_its_bursts():
         ("Zoloft gave me a rash", "Zoloft gave my son a rash", 2),
         ("Zoloft gave me a rash on my arms", "Zoloft gave me a rash on my legs", 2),
         (STORY, "Day ten on Zoloft and I have a red itchy rash all over my neck, calling the doctor", 2),
-        (None, None, 2),
     ],
 )
-def test_copies_collapse_and_similar_words_do_not(first, second, people):
-    reports = [
-        Report(name, "", None, None, name, None, name, text) for name, text in (("a", first), ("b", second))
-    ]
-    assert count_people(reports) == people
+def test_copies_collapse_and_similar_words_do_not(lite, first, second, people):
+    scene = Scene()
+    for text in (first, second):
+        scene.add(0, "sertraline", "Rash", text=text, author=None)
+        scene.play(lite)
+    assert ("sertraline", "Rash", people) in rows(lite, pair_totals, "drug", "concept", "people")
 
 
 def test_disproportionality_agrees_with_vigipy():

@@ -1,0 +1,1 @@
+"""Tells people by e-mail, chat or webhook, where they already look."""
