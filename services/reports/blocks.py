@@ -1,6 +1,7 @@
 """What every format of a report is made of."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import count, groupby
@@ -50,7 +51,8 @@ class Chart:
         """The least round number of which four reach the highest value."""
         columns = zip(*self.series.values(), strict=True)
         highest = max(sum(column) if self.kind == "stacked" else max(column) for column in columns)
-        return next(step for power in count() for n in (1, 2, 3, 5) if 4 * (step := n * 10**power) >= highest)
+        steps: Iterator[int] = (n * 10**power for power in count() for n in (1, 2, 3, 5))
+        return next(step for step in steps if 4 * step >= highest)
 
 
 Block = str | Table | Chart

@@ -81,7 +81,7 @@ class _Volumes:
     """The posts about the drug. Those of muted authors were screened too."""
 
     def __init__(self, connection: Connection, where: Filter) -> None:
-        stream = post_drugs.c["source", "dataset", "day"]
+        stream = post_drugs.c.source, post_drugs.c.dataset, post_drugs.c.day
         query = select(*stream, func.count()).where(*_about(where)).group_by(*stream)
         streams: dict[tuple[str, str], dict[date | None, int]] = defaultdict(dict)
         for source, dataset, day, number in connection.execute(query):

@@ -27,8 +27,9 @@ def method_section(report: Report) -> list[Block]:
     versions: list[list[Cell]] = [
         ["sidestream", method.sidestream],
         ["MedDRA", method.meddra or "not imported"],
-        *([f"Model or list: {name}", ", ".join(digests)] for name, digests in method.models.items()),
     ]
+    for name, digests in method.models.items():
+        versions.append([f"Model or list: {name}", ", ".join(digests)])
     labels: list[list[Cell]] = [
         [used.product, used.region, used.dated, used.source] for used in method.labels
     ]

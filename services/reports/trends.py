@@ -22,7 +22,8 @@ def make_trend(
     first, last = since or min(days), until or max(days)
     if (last - first).days > _LONGEST["month"]:  # a period that stands for "always" would be mostly empty
         first, last = min(days), max(days)
-    step = next((step for step, most in _LONGEST.items() if (last - first).days <= most), "year")
+    fitting = [step for step, most in _LONGEST.items() if (last - first).days <= most]
+    step: Step = fitting[0] if fitting else "year"
 
     @cache
     def start(day: date | None) -> date | None:

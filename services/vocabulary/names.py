@@ -67,8 +67,15 @@ class Names:
         raise UserError(f"{name!r} is not a known drug; {hint}add it to the watchlist")
 
     def concept_id(self, name_or_id: str) -> str:
-        """The concept that a name, an id or a MedDRA term stands for. Raises UserError for an unknown one."""
-        return self._require(name_or_id)[0].concept_id
+        """The concept to look for, given a name, an id or a MedDRA term. Raises UserError for an unknown one.
+
+        A near twin stands for the concept that the models answer, unless reviewers have used the twin itself.
+        """
+        concept_id = self._require(name_or_id)[0].concept_id
+        if (answered := self.concepts.answered(concept_id)) == concept_id:
+            return concept_id
+        with self._store.read() as connection:
+            return concept_id if _stored_term(connection, concept_id) else answered
 
     def concept_name(self, concept_id: str) -> str:
         """The name of any id that `concept_id` returns, or of a group."""
@@ -80,7 +87,7 @@ class Names:
         return self._find(typed)[0]
 
     def term(self, typed: str) -> Term:
-        """What to code a reaction as. Like `concept_id`, but it refuses a term that MedDRA has retired."""
+        """What to code a reaction as. Raises UserError for an unknown term, or one that MedDRA has retired."""
         term, llt = self._require(typed)
         if llt:
             llt.require_current()
@@ -144,7 +151,8 @@ class Names:
         if concept := concepts.named(typed):
             return Term(concept, concepts.names[concept]), None
         with self._store.read() as connection:
-            if term := _stored_term(connection, typed):
+            # Findings keep the id that they were given, whatever a later release does with its term.
+            if typed.startswith(MEDDRA_PREFIX) and (term := _stored_term(connection, typed)):
                 return term, None
             llt = find_llt(connection, typed)
             concept = llt and mapped_concept(connection, llt)
@@ -156,8 +164,5 @@ class Names:
 
 
 def _stored_term(connection: Connection, concept_id: str) -> Term | None:
-    """Findings keep the id that they were given, whatever a later release does with its term."""
-    if not concept_id.startswith(MEDDRA_PREFIX):
-        return None
     name = connection.scalar(select(findings.c.concept).where(findings.c.concept_id == concept_id).limit(1))
     return Term(concept_id, name) if name else None

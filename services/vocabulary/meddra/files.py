@@ -79,7 +79,10 @@ def _folders(path: Path) -> Iterator[list[_Place]]:
     with ExitStack() as stack:
         try:
             if path.is_file() and zipfile.is_zipfile(path):
-                found = list(_holding(zipfile.Path(stack.enter_context(zipfile.ZipFile(path))), _DEEPEST))
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                names = (name.rpartition("/") for name in archive.namelist())
+                inside = {folder + slash for folder, slash, name in names if name.lower() in _TELLING}
+                found: list[_Place] = [zipfile.Path(archive, folder) for folder in inside]
             elif path.is_file() and path.suffix.lower() == ".asc":
                 found = list(_holding(path.parent, 0))
             else:
@@ -89,11 +92,10 @@ def _folders(path: Path) -> Iterator[list[_Place]]:
         yield found
 
 
-def _holding(folder: _Place, depth: int) -> Iterator[_Place]:
-    inside: list[_Place] = list(folder.iterdir())
+def _holding(folder: Path, depth: int) -> Iterator[Path]:
+    inside = list(folder.iterdir())
     if any(file.name.lower() in _TELLING for file in inside):
         yield folder
     elif depth:
-        for below in inside:
-            if below.is_dir():
-                yield from _holding(below, depth - 1)
+        for below in filter(Path.is_dir, inside):
+            yield from _holding(below, depth - 1)

@@ -1,5 +1,6 @@
 """Putting a release in the place of the stored one."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -51,7 +52,7 @@ def import_release(connection: Connection, release: Release, concepts: Concepts)
     _insert(connection, meddra_pts, [(code, *pt) for code, pt in release.pts.items()])
     llts = [(code, t.name, name_key(t.name), t.pt_code, t.current) for code, t in release.llts.items()]
     _insert(connection, meddra_llts, llts)
-    _insert(connection, meddra_smqs, list(release.smqs.items()))
+    _insert(connection, meddra_smqs, release.smqs.items())
     _insert(connection, meddra_smq_terms, [(*key, narrow) for key, narrow in release.smq_terms.items()])
     map_concepts(connection, concepts)
 
@@ -92,6 +93,6 @@ def _stored_release(connection: Connection) -> Release | None:
     )
 
 
-def _insert(connection: Connection, table: Table, rows: list[tuple[object, ...]]) -> None:
+def _insert(connection: Connection, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
     names = table.c.keys()
     insert_rows(connection, table, [dict(zip(names, row, strict=True)) for row in rows])

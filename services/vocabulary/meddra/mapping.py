@@ -5,6 +5,7 @@ from sqlalchemy import Connection, delete, select
 
 from ....config import UserError
 from ....models.normaliser import Concepts
+from ....streams.screening import repair_text
 from ...figures import counts
 from ...store.engines import chunks, insert_rows, upsert
 from ...store.tables import findings, meddra_llts, meddra_mappings
@@ -63,6 +64,7 @@ def read_unmapped(connection: Connection, concepts: Concepts) -> list[Unmapped]:
 
 def choose_term(connection: Connection, concept_id: str, name_or_code: str) -> Llt:
     """Code a concept as this term, in later releases too. Raises UserError unless it is a current one."""
+    name_or_code = repair_text(name_or_code)
     version, llt = require_release(connection), find_llt(connection, name_or_code)
     if llt is None:
         hint = "".join(f"; did you mean {near.name!r}?" for near in search_llts(connection, name_or_code, 1))

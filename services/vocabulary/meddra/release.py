@@ -45,7 +45,7 @@ def read_release(path: Path) -> Release:
         stated = [record for _, record in files.records("meddra_release.asc", 1)]
         if not (stated and stated[0][0]):
             raise files.broken("meddra_release.asc gives no version")
-        release = Release(*stated[0][:2])
+        release = Release(version=stated[0][0], language=stated[0][1])
         _read_socs(files, release)
         _read_pts(files, release)
         _read_llts(files, release)

@@ -41,7 +41,8 @@ def name_key(name: str) -> str:
 
 def meddra_version(connection: Connection) -> str | None:
     """The imported release's version, such as "28.1"."""
-    return connection.scalar(select(meddra_releases.c.version))
+    version: str | None = connection.scalar(select(meddra_releases.c.version))
+    return version
 
 
 def read_llts(connection: Connection, codes: Iterable[str]) -> dict[str, Llt]:
@@ -59,10 +60,10 @@ def find_llt(connection: Connection, name_or_code: str) -> Llt | None:
 def search_llts(connection: Connection, words: str, limit: int = 10) -> list[Llt]:
     """The current terms whose names hold these words: preferred terms first, and then the shortest."""
     llt = meddra_llts.c
-    holding = [llt.key.contains(word, autoescape=True) for word in name_key(words).split()[:20]]
+    holding = [llt.key.contains(word, autoescape=True) for word in name_key(words)[:200].split()]
     order = llt.code != llt.pt_code, func.length(llt.key), llt.key
     query = _LLTS.where(llt.current, *holding).order_by(*order).limit(limit)
-    return [Llt(*row) for row in connection.execute(query)] if holding else []
+    return [Llt._make(row) for row in connection.execute(query)] if holding else []
 
 
 def mapped_concept(connection: Connection, llt: Llt) -> str | None:
@@ -74,8 +75,9 @@ def mapped_concept(connection: Connection, llt: Llt) -> str | None:
         .where(meddra_llts.c.pt_code == llt.pt_code)
         .order_by(mapped.llt_code != llt.code, mapped.llt_code != llt.pt_code, mapped.concept_id)
     )
-    return connection.scalar(query)
+    concept_id: str | None = connection.scalar(query)
+    return concept_id
 
 
 def _read(connection: Connection, condition: ColumnElement[bool]) -> list[Llt]:
-    return [Llt(*row) for row in connection.execute(_LLTS.where(condition))]
+    return [Llt._make(row) for row in connection.execute(_LLTS.where(condition))]

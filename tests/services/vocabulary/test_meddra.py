@@ -145,6 +145,13 @@ def test_a_reviewer_recodes_to_any_current_term(cli, lite):
     assert cli("vocab", "search", "floaty", "--json").records[0]["llt_code"] == r.FLOATY
 
 
+def test_a_twins_name_finds_what_the_models_answer(cli, lite):
+    recode(lite, 1, "high blood pressure")
+    assert list(listed(cli, "--concept", "Blood pressure increased")) == ["Hypertension"]
+    recode(lite, 2, "Blood pressure increased")
+    assert list(listed(cli, "--concept", "Blood pressure increased")) == ["Blood pressure increased"]
+
+
 def test_an_smq_has_a_broad_and_a_narrow_search(cli, lite):
     load(cli)
     assert set(listed(cli, "--group", "Brain upsets (SMQ)")) == {"Headache", "Convulsion"}
