@@ -69,7 +69,7 @@ class Names:
     def concept_id(self, name_or_id: str) -> str:
         """The concept to look for, given a name, an id or a MedDRA term. Raises UserError for an unknown one.
 
-        A near twin stands for the concept that the models answer, unless reviewers have used the twin itself.
+        A near twin stands for the concept that the models answer, unless reviewers have used the twin.
         """
         concept_id = self._require(name_or_id)[0].concept_id
         if (answered := self.concepts.answered(concept_id)) == concept_id:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ....config import UserError
-from ....config.files import decode_text
+from ....config.files import guess_encoding
 
 MOST_BYTES = 64 * 2**20  # the largest file of a real release is a tenth of this
 
@@ -55,7 +55,9 @@ class Files:
             raise self.broken(f"{name} cannot be read ({error})") from None
         if len(raw) > MOST_BYTES:
             raise self.broken(f"{name} is over the limit of {MOST_BYTES // 2**20} MiB")
-        return decode_text(raw)
+        # A release is Unicode or Western, and a few accents are too little to tell code pages apart.
+        guess = guess_encoding(raw)
+        return raw.decode(guess if guess.lower().startswith("utf") else "cp1252", errors="replace")
 
 
 def is_release(path: Path) -> bool:
