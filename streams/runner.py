@@ -32,7 +32,9 @@ class Hook(Protocol):
 
 def drop_stored(batch: Batch, sink: Sink) -> None:
     """Count what the sink already has as duplicates, which spares the models."""
-    unseen = sink.unseen(batch.documents)
+    # A live post may have been deleted and made again, and its deletion may not be written yet.
+    unseen = sink.unseen([document for document in batch.documents if not document.post.arrived_at])
+    unseen += [document for document in batch.documents if document.post.arrived_at]
     batch.settled["duplicate"] += len(batch.documents) - len(unseen)
     batch.documents = unseen
 

@@ -220,6 +220,15 @@ def _unburied(
     for document in documents:
         post = document.post
         grave = graves.get(post.author or "") or graves.get(document.key)
+        if (
+            grave
+            and grave.reason == "deleted"
+            and not post.revised_at
+            and is_newer(post.arrived_at, grave.revised_at)
+        ):
+            post.revised_at = (
+                post.arrived_at
+            )  # made again after its deletion, which it now beats in any order
         if grave is None or is_newer(post.revised_at, grave.revised_at):
             kept.append(document)
             continue

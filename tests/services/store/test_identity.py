@@ -51,6 +51,15 @@ def test_forgetting_one_of_them_leaves_the_other(store):
         forgetting.find_post(store, "1", "forum")
 
 
+def test_a_post_that_is_deleted_and_made_again_is_kept(store):
+    first, again = post(arrived_at=NOON), post(text="Zoloft nausea", arrived_at=LATER)
+    deletion = Deletion(source="bluesky", id="1", deleted_at=NOON + timedelta(hours=1))
+    ingest(store, first)
+    for events in ([deletion, again], [first, deletion, again], [deletion]):
+        ingest(store, *events)
+        assert texts(store) == ["Zoloft nausea"]
+
+
 def test_an_order_that_may_name_a_post_or_an_account_erases_either(store):
     ingest(store, post(1), post(2, author="bo"))
     order = Removal(
