@@ -13,10 +13,6 @@ from ..store.tables import decisions, findings
 from ..vocabulary.meddra.terms import MEDDRA_PREFIX
 
 
-class _WithCondition(LabelledPost, kw_only=True):
-    condition: str | None = None
-
-
 def labelled_posts(connection: Connection, where: Filter) -> Iterator[LabelledPost]:
     """The posts in which every reported reaction has been decided, so that no label is the model's own."""
     matches = select(findings.c.post_key).where(findings.c.post_key == decisions.c.post_key)
@@ -37,7 +33,7 @@ def _labelled(post: StoredPost) -> LabelledPost | None:
     undecided = [mention for mention in post.reactions if not mention.reviewer]
     if post.text is None or post.muted or not decided or any(mention.counted for mention in undecided):
         return None
-    return _WithCondition(
+    return LabelledPost(
         id=post.post_id or post.key,
         text=post.text,
         drug=post.assumed_drug,

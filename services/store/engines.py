@@ -17,6 +17,7 @@ from sqlalchemy import (
     Connection,
     Date,
     Engine,
+    LargeBinary,
     Table,
     Text,
     any_,
@@ -185,6 +186,14 @@ def insert_rows(
     if not rows:
         return
     dialect = connection.dialect
+    names = ", ".join(f'"{name}"' for name in rows[0])
+    conflict = " ON CONFLICT DO NOTHING" * if_new
+    if dialect.name != "sqlite":  # one statement with one parameter, where psycopg would send one a row
+        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table.name}, %s)"
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} ({names}) {source}{conflict}", (_as_json(table, rows),)
+        )
+        return
     columns: list[Iterable[Any]] = []
     for name in rows[0]:
         kind, values = table.c[name].type, map(itemgetter(name), rows)
@@ -193,10 +202,15 @@ def insert_rows(
         ):
             values = map(bind if isinstance(kind, JSON) else cache(bind), values)
         columns.append(values)
-    names = ", ".join(f'"{name}"' for name in rows[0])
-    marks = ", ".join(["?" if dialect.name == "sqlite" else "%s"] * len(columns))
-    statement = f"INSERT INTO {table.name} ({names}) VALUES ({marks}){' ON CONFLICT DO NOTHING' * if_new}"
+    statement = f"INSERT INTO {table.name} ({names}) VALUES ({', '.join('?' * len(columns))}){conflict}"
     connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
+
+
+def _as_json(table: Table, rows: Sequence[Mapping[str, Any]]) -> str:
+    for name in rows[0]:
+        if isinstance(table.c[name].type, LargeBinary):
+            rows = [{**row, name: row[name] and f"\\x{row[name].hex()}"} for row in rows]
+    return msgspec.json.encode(rows).decode()
 
 
 def among(connection: Connection, column: ColumnElement[str], values: Iterable[str]) -> ColumnElement[bool]:
