@@ -22,6 +22,7 @@ class Batch(Struct, kw_only=True):
     id: str
     at: datetime
     sender: str
+    sender_type: int
     receiver: str
     country: str
     cases: list[Case]
@@ -40,6 +41,7 @@ def start_batch(settings: Settings, cases: list[Case]) -> Batch:
         id=f"{now:%Y%m%d%H%M%S}-{secrets.token_hex(4)}",
         at=now,
         sender=sender,
+        sender_type=settings.case_sender_type,
         receiver=receiver,
         country=(settings.case_country or "").upper(),
         cases=cases,

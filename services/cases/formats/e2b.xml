@@ -188,7 +188,7 @@
           </relatedInvestigation>
         </outboundRelationship>
         <subjectOf1 typeCode="SUBJ"><controlActEvent {{ ACT }}><author typeCode="AUT"><assignedEntity classCode="ASSIGNED">
-          <code code="1" codeSystem="{{ ICH }}.1.7"/>{# C.3.1 +#}
+          <code code="{{ batch.sender_type }}" codeSystem="{{ ICH }}.1.7"/>{# C.3.1 +#}
           <assignedPerson classCode="PSN" determinerCode="INSTANCE">{{ country(batch.country) }}</assignedPerson>{# C.3.4.5 +#}
           <representedOrganization classCode="ORG" determinerCode="INSTANCE"><assignedEntity classCode="ASSIGNED"><representedOrganization classCode="ORG" determinerCode="INSTANCE"><name>{{ batch.sender }}</name></representedOrganization></assignedEntity></representedOrganization>{# C.3.2 +#}
         </assignedEntity></author></controlActEvent></subjectOf1>
