@@ -19,6 +19,10 @@ class Damaged(Exception):
     """The data ends early or is corrupt. It is raised after every sound chunk has been yielded."""
 
 
+class PastLimit(Exception):
+    """Reading on would take too much time or memory. The message follows the file's name."""
+
+
 def read_chunks(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
     """Yield data as soon as there is any, so that a pipe's posts do not wait for later ones."""
     read = getattr(file, "read1", file.read)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ...config.limits import MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_VALUES
-from .chunks import CHUNK_BYTES, TOO_LARGE, split_lines, utf8_size
+from .chunks import CHUNK_BYTES, TOO_LARGE, PastLimit, split_lines, utf8_size
 
 WRAPPERS = (
     "data",
@@ -50,7 +50,7 @@ class Broken(NamedTuple):
 
 def parse(text: str) -> Any:
     """Return one JSON value, or Broken."""
-    if len(text) > MAX_RECORD_VALUES and sum(map(text.count, ",[{")) > MAX_RECORD_VALUES:
+    if len(text) > MAX_RECORD_VALUES and _count_values(text) > MAX_RECORD_VALUES:
         return Broken(_TOO_WIDE)
     try:
         try:
@@ -63,6 +63,11 @@ def parse(text: str) -> Any:
     except ValueError:
         return Broken(_NOT_JSON, text)
     return _within_depth(value, text)
+
+
+def _count_values(text: str) -> int:
+    """Roughly, and never too few."""
+    return sum(map(text.count, ",[{"))
 
 
 def _within_depth(value: Any, text: str) -> Any:
@@ -174,7 +179,7 @@ class _Scanner:
     def take(self, depth: int) -> tuple[str | None, bool]:
         """Pass over one value by its brackets alone. Returns its text, unless too large, and if it ended."""
         pieces: list[str] = []
-        size, at, quoted, ended = 0, self._at, False, False
+        size, values, at, quoted, ended = 0, 0, self._at, False, False
         # Directly inside an object, no object can follow a comma. It must be the next record.
         in_object = self._text.startswith("{", self._at)
         while not ended:
@@ -184,6 +189,8 @@ class _Scanner:
             carried = max(0, at - len(self._text))
             piece = self.advance(at - self._at)
             size += utf8_size(piece)
+            if (values := values + _count_values(piece)) > MAX_RECORD_VALUES:  # even its end is slow to find
+                raise PastLimit(f"has a record of over {MAX_RECORD_VALUES:,} values; save it as JSON Lines")
             if size <= MAX_RECORD_BYTES:
                 pieces.append(piece)
             if not ended and not self._refill():

@@ -11,12 +11,12 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from ...config import UserError
-from ...config.limits import MAX_EMPTY_LINES
+from ...config.limits import MAX_BAD_RECORDS_IN_A_ROW, MAX_EMPTY_LINES
 from ...models import Post
 from ..events import BadRecord, Event, ExportedPost
 from ..screening import refusal
 from .bundles import Member, Unsupported, cut_zip_members, folder_files, tar_members, zip_members
-from .chunks import Damaged, decode, peek, read_chunks
+from .chunks import Damaged, PastLimit, decode, peek, read_chunks
 from .compression import decompressed
 from .drafts import Draft, finish
 from .formats import EXPECTED, text_events
@@ -71,7 +71,7 @@ def _check_encoding(encoding: str | None) -> None:
         ) from None
 
 
-def _with_few_empty_lines(chunks: Iterator[str], reading: Reading) -> Iterator[str]:
+def _with_few_empty_lines(chunks: Iterator[str]) -> Iterator[str]:
     """Chunks of nothing are held back, so that too many are refused before any time goes into them."""
     held: list[str] = []
     lines = 0
@@ -79,7 +79,7 @@ def _with_few_empty_lines(chunks: Iterator[str], reading: Reading) -> Iterator[s
         held.append(chunk)
         if "\n" in chunk and not _CONTENT.search(chunk):
             if (lines := lines + chunk.count("\n")) > MAX_EMPTY_LINES:
-                raise UserError(f"{reading.origin} has over {MAX_EMPTY_LINES:,} empty lines; remove them")
+                raise PastLimit(f"has over {MAX_EMPTY_LINES:,} empty lines; remove them")
             if len(held) < _HELD_EMPTY_CHUNKS:
                 continue
         yield from held
@@ -141,7 +141,7 @@ class _Archives:
 
     def _text(self, chunks: Iterator[bytes], reading: Reading) -> Iterator[Event | Draft]:
         text = decode(self._reported(chunks), self._options.encoding)
-        yield from text_events(_with_few_empty_lines(text, reading), reading)
+        yield from text_events(_with_few_empty_lines(text), reading)
 
     def _reported(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
@@ -237,9 +237,13 @@ class _Archives:
 
     def _finished(self, items: Iterator[Event | Draft], reading: Reading) -> Iterator[Event]:
         drug, trusted = self._options.drug, self._options.trust_drug_field
-        listed = ""
+        listed, bad_run = "", 0
         try:
             for event in finish(items, reading):
+                if (bad_run := bad_run + 1 if type(event) is BadRecord else 0) > MAX_BAD_RECORDS_IN_A_ROW:
+                    raise PastLimit(
+                        f"has over {MAX_BAD_RECORDS_IN_A_ROW:,} bad records in a row; remove them"
+                    )
                 if type(event) is ExportedPost and event.key:  # it has a row for each reaction
                     if event.key == listed:
                         continue
@@ -252,6 +256,8 @@ class _Archives:
                     if reason := refusal(event):
                         event = BadRecord(origin=reading.origin, line=reading.line, reason=reason, post=event)
                 yield event
+        except PastLimit as error:
+            raise UserError(f"{reading.origin} {error}") from None
         except Damaged:
             yield reading.bad(
                 reading.line + 1 if reading.line else None, f"{_CUT_SHORT}; what came before was read"

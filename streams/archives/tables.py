@@ -24,7 +24,7 @@ _BLANKS = " \t\n\xa0\ufeff\u200b\x1a"
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"}
 # How people stop a spreadsheet from rounding a long number, and how pandas writes a whole one.
 _PROTECTED_ID = re.compile(r"""'?(\d+)(?:[.,]0)?|="(\w+)\"""")
-_LONGEST_HEADING = 60
+_LONGEST_HEADING = 100
 _ROUNDED_TIME = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
 
 
@@ -107,7 +107,9 @@ def _listed(names: Sequence[Any]) -> str:
 
 def next_header(cells: Sequence[Any], header: Header, chosen: Mapping[str, str]) -> Header | None:
     """Files joined end to end each bring a header, whose columns may differ from the last one's."""
-    words = [cell for cell in cells if type(cell) is str and len(cell) <= _LONGEST_HEADING]
+    words = [cell for cell in cells if type(cell) is str]
+    if cells != header.names and max(map(len, words), default=0) > _LONGEST_HEADING:
+        return None
     if not any(map(_may_head_texts, words, repeat(header.text_key))) or header.position < 0:
         return None
     keys, before = ({column_key(name) for name in names if name} for names in (cells, header.names))

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from ...config import UserError
 from ..events import BadRecord
-from .chunks import Damaged, as_file, read_chunks
+from .chunks import Damaged, PastLimit, as_file, read_chunks
 from .drafts import Draft
 from .options import Reading
 from .tables import HEADER_WITHIN_ROWS, Header, Row, find_header, next_header, no_text_column, table_posts
@@ -43,14 +42,14 @@ def workbook_posts(
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and other things that are not read
     try:
         reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
-        reader.archive = _Guarded(file, reading)
+        reader.archive = _Guarded(file)
         reader.read()
     except _BROKEN:
         raise reading.unreadable("the workbook is damaged; save it again") from None
     tables, samples = [], []
     for sheet in reader.wb.worksheets:
         if sheet.sheet_state == "visible":
-            rows = _rows(sheet, reading)
+            rows = _rows(sheet)
             top = list(islice(rows, HEADER_WITHIN_ROWS))
             samples += [cells for _, cells in top]
             if header := find_header([cells for _, cells in top], reading.options.columns):
@@ -80,10 +79,6 @@ def _within(rows: Iterator[Row], header: Header, reading: Reading) -> Iterator[R
 class _Guarded(zipfile.ZipFile):
     """openpyxl holds a row, a shared text or any other part whole, so none may be large."""
 
-    def __init__(self, file: IO[bytes], reading: Reading) -> None:
-        super().__init__(file)
-        self._reading = reading
-
     def open(self, *arguments: Any, **options: Any) -> IO[bytes]:
         return as_file(self._chunks(super().open(*arguments, **options)))
 
@@ -92,14 +87,13 @@ class _Guarded(zipfile.ZipFile):
         for chunk in read_chunks(part):
             held = 0 if _END_OF_ITEM.search(chunk) else held + len(chunk)
             if held > MAX_ITEM_BYTES:
-                raise UserError(
-                    f"{self._reading.origin} has a row or a part over the limit of "
-                    f"{MAX_ITEM_BYTES >> 20} MiB; save it as CSV"
+                raise PastLimit(
+                    f"has a row or a part over the limit of {MAX_ITEM_BYTES >> 20} MiB; save it as CSV"
                 )
             yield chunk
 
 
-def _rows(sheet: Any, reading: Reading) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[Row]:
     from openpyxl.utils.escape import unescape
 
     def plain(cell: Any) -> Any:
@@ -111,7 +105,7 @@ def _rows(sheet: Any, reading: Reading) -> Iterator[Row]:
     try:
         for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > MAX_ROWS:
-                raise UserError(f"{reading.origin} has over {MAX_ROWS:,} rows in a sheet; save it as CSV")
+                raise PastLimit(f"has over {MAX_ROWS:,} rows in a sheet; save it as CSV")
             if any(cell is not None for cell in cells):
                 yield number, [plain(cell) for cell in cells]
     except _BROKEN as error:

@@ -43,12 +43,22 @@ def test_a_workbook_with_a_huge_part(read, part, marker, start, piece, end):
     [
         ("id,text\n", ",", "\n2,next\n", "over 16,384 cells"),
         ('{"text": "a", "more": [', "{},", '{}]}\n{"text": "next"}\n', "over 2,000,000 values"),
-        ('[{"text": "a", "more": [', "0,", '0]},\n{"text": "next"}]', "over 2,000,000 values"),
     ],
 )
 def test_a_very_wide_record_costs_only_itself(read, start, piece, end, message):
     bad, post = read(gzip.compress((start + piece * 2_000_001 + end).encode(), 1))
     assert message in bad.reason and post.text == "next"
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [('[{"text": "a", "more": [', "over 1,000 values"), ("[{},", "1,000 bad records in a row")],
+)
+def test_an_array_too_wide_to_pass_over_is_refused(read, monkeypatch, start, message):
+    monkeypatch.setattr("sidestream.streams.archives.json_values.MAX_RECORD_VALUES", 1000)
+    monkeypatch.setattr("sidestream.streams.archives.reader.MAX_BAD_RECORDS_IN_A_ROW", 1000)
+    with pytest.raises(UserError, match=message):
+        read(start + "[0]," * 50_000)
 
 
 @pytest.mark.parametrize(
