@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..models import Post
 
 
-class ExportedPost(Post, kw_only=True, tag="exported_post"):
+class ExportedPost(Post, kw_only=True, tag="post"):
     """A post from our own export. It has its key, and its author is a pseudonym already."""
 
     key: str

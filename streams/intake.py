@@ -4,8 +4,6 @@ import json
 import re
 from contextlib import suppress
 
-from msgspec.structs import asdict
-
 from ..models import Post
 from .drug_filter import DrugFilter
 from .events import AccountState, BadRecord, Deletion, Event, ExportedPost, Owner
@@ -54,11 +52,8 @@ class Intake:
 
         document.dataset = self._dataset
         if isinstance(post, ExportedPost):
-            fields = asdict(post)
-            key = fields.pop("key")
-            document.post = Post(**fields)
             # Without a source, its key was made from an author's name that is now gone.
-            document.key = key if key and not post.source else self._keys.post(post)
+            document.key = post.key if post.key and not post.source else self._keys.post(post)
             return document
         document.key = self._keys.post(post)
         post.author = self._keys.author(post.source, post.author) if post.author else None
