@@ -16,7 +16,7 @@ _DRUG = "CASE ${drug:sqlstring} WHEN 'all drugs' THEN '' ELSE ${drug:sqlstring} 
 _OPEN = "NOT withdrawn AND review = 'open'"
 _DAY = "day::timestamp AT TIME ZONE 'UTC'"
 _IN_RANGE = "day BETWEEN $__timeFrom()::date AND $__timeTo()::date"
-_NO_GROUP = "concept_id NOT LIKE 'group:%'"
+_REACTION = "concept_id !~ '^(group|situation):'"
 
 
 class _Sql(Builder[Any]):
@@ -72,19 +72,23 @@ def drug_safety() -> dashboard.Dashboard:
         AS reported USING (dataset, day, source, drug)
         WHERE drug = {_DRUG} AND {_IN_RANGE} GROUP BY day ORDER BY day"""
     commonest = f"""
-        SELECT {_DAY} AS time, concept AS metric, sum(people) AS people FROM daily_counts JOIN (
-            SELECT concept_id, min(concept) AS concept FROM pair_totals WHERE drug = {_DRUG} AND {_NO_GROUP}
+        SELECT {_DAY} AS time, concept AS metric, sum(daily_counts.people) AS people FROM daily_counts JOIN (
+            SELECT concept_id, min(concept) AS concept FROM pair_totals WHERE drug = {_DRUG} AND {_REACTION}
             GROUP BY concept_id ORDER BY sum(people) DESC LIMIT 6
         ) AS commonest USING (concept_id)
+        JOIN daily_volumes USING (dataset, day, source, drug)
         WHERE drug = {_DRUG} AND {_IN_RANGE} GROUP BY day, concept ORDER BY day"""
     spikes = f"""
         SELECT coalesce(nullif(drug, ''), 'all drugs') AS drug, concept, started_at AS since, observed,
             expected, strength, one_thread AS "one thread", id
         FROM alerts WHERE kind = 'spike' AND {_OPEN} ORDER BY last_at DESC LIMIT 100"""
     unlabelled = f"""
-        SELECT drug, min(concept) AS concept, sum(people) AS people, sum(serious) AS serious
-        FROM pair_totals AS pair WHERE {_NO_GROUP} AND drug IN (SELECT drug FROM label_drugs) AND NOT EXISTS (
+        SELECT drug, min(concept) AS concept, sum(people - shared) AS people, sum(serious) AS serious
+        FROM pair_totals AS pair WHERE {_REACTION} AND drug IN (SELECT drug FROM label_drugs) AND NOT EXISTS (
             SELECT FROM label_effects WHERE drug = pair.drug AND concept_id = pair.concept_id
+        ) AND NOT EXISTS (
+            SELECT FROM label_relations AS near JOIN label_effects AS own ON own.concept_id = listed_id
+            WHERE near.concept_id = pair.concept_id AND drug = pair.drug
         ) GROUP BY drug, concept_id ORDER BY people DESC LIMIT 50"""
     open_alerts = f"""
         SELECT count(*) FILTER (WHERE kind = 'spike') AS spikes,

@@ -6,7 +6,9 @@ SELECT 'CREATE ROLE grafana' WHERE NOT EXISTS (SELECT FROM pg_roles WHERE rolnam
 ALTER ROLE grafana LOGIN PASSWORD :'password';
 ALTER ROLE grafana SET default_transaction_read_only = on;
 ALTER ROLE grafana SET statement_timeout = '30s';
-GRANT SELECT ON daily_counts, daily_volumes, drug_totals, pair_totals, label_drugs, label_effects TO grafana;
+GRANT SELECT ON daily_counts, daily_volumes, drug_totals, pair_totals TO grafana;
+GRANT SELECT ON label_drugs, label_relations TO grafana;
+GRANT SELECT (drug, concept_id) ON label_effects TO grafana;
 GRANT SELECT (
     id, kind, dataset, drug, concept_id, concept, started_at, last_at, observed, expected, strength,
     one_thread, withdrawn, review

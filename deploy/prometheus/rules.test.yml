@@ -147,3 +147,17 @@ tests:
             exp_annotations:
               summary: a cannot update or read the safety alerts
               runbook: docs/runbook.md#detectionfailing
+
+  - name: messages that keep failing, but not a short outage
+    interval: 1m
+    input_series:
+      - {series: 'sidestream_undelivered_messages{instance="a"}', values: "2x10 0x10 1x40"}
+    alert_rule_test:
+      - {alertname: DeliveriesFailing, eval_time: 35m}
+      - alertname: DeliveriesFailing
+        eval_time: 55m
+        exp_alerts:
+          - exp_labels: {team: operations, severity: page}
+            exp_annotations:
+              summary: E-mail, chat or webhook messages have not been delivered for 30 minutes
+              runbook: docs/runbook.md#deliveriesfailing

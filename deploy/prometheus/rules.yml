@@ -87,3 +87,11 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot update or read the safety alerts"
           runbook: docs/runbook.md#detectionfailing
+
+      - alert: DeliveriesFailing
+        expr: max(sidestream_undelivered_messages) > 0
+        for: 30m
+        labels: {team: operations, severity: page}
+        annotations:
+          summary: E-mail, chat or webhook messages have not been delivered for 30 minutes
+          runbook: docs/runbook.md#deliveriesfailing

@@ -83,7 +83,7 @@ def _diagnose(
     newest = select(gaps).where(gaps.c.source == source).order_by(gaps.c.ended_at.desc()).limit(1)
     gap = connection.execute(newest).first()
     start = f"Start it again: `sidestream run {source}`, or `collect` and a `worker` with Kafka."
-    if gap is None or (heard_at and gap.ended_at < heard_at):
+    if gap is None or (heard_at and gap.ended_at <= heard_at):
         return "The collector is not running, or its posts do not reach the database.", start
     remedy = next(remedy for words, remedy in _REMEDIES.items() if re.search(words, gap.reason))
     cause = f"{'It has gone silent' if heard_at else 'It has never given a post'}: {gap.reason.rstrip('.')}."

@@ -120,9 +120,8 @@ def test_the_grafana_files_have_the_documented_fields():
                     step["datasourceUid"] in {*uids, "__expr__"} and step["model"]["refId"] == step["refId"]
                 )
                 assert step["relativeTimeRange"]["from"] > step["relativeTimeRange"]["to"]
-    (point,), (policy,) = alerting["contactPoints"], alerting["policies"]
-    assert policy["receiver"] == point["name"]
-    assert all({"uid", "type", "settings"} <= receiver.keys() for receiver in point["receivers"])
+    assert alerting.keys() == {"apiVersion", "groups"}  # nothing is forwarded to Alertmanager
+    assert "ConceptSpike" in {rule["title"] for group in alerting["groups"] for rule in group["rules"]}
 
     register_default_plugins()
     assert {target["datasource"]["uid"] for target in TARGETS} == uids

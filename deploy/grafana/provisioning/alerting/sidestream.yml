@@ -301,17 +301,35 @@ groups:
       summary: '{{ $labels.instance }} cannot update or read the safety alerts'
       runbook: docs/runbook.md#detectionfailing
     uid: sidestream-detectionfailing
-contactPoints:
-- orgId: 1
-  name: sidestream-alertmanager
-  receivers:
-  - uid: sidestream-alertmanager
-    type: prometheus-alertmanager
-    settings:
-      url: http://alertmanager:9093
-policies:
-- orgId: 1
-  receiver: sidestream-alertmanager
-  group_by:
-  - alertname
-  - episode
+  - condition: B
+    data:
+    - datasourceUid: sidestream-prometheus
+      model:
+        expr: max without (alertname, alertstate) (ALERTS{alertname="DeliveriesFailing", alertstate="firing"})
+        datasource:
+          type: prometheus
+          uid: sidestream-prometheus
+        instant: true
+        range: false
+        refId: A
+      refId: A
+      relativeTimeRange:
+        from: 300
+        to: 0
+    - datasourceUid: __expr__
+      model:
+        expression: $A > 0
+        type: math
+        refId: B
+      refId: B
+      relativeTimeRange:
+        from: 300
+        to: 0
+    execErrState: Error
+    for: 0s
+    noDataState: OK
+    title: DeliveriesFailing
+    annotations:
+      summary: E-mail, chat or webhook messages have not been delivered for 30 minutes
+      runbook: docs/runbook.md#deliveriesfailing
+    uid: sidestream-deliveriesfailing
