@@ -19,7 +19,7 @@ _NAMES = {
 _TALLY = {
     f"{span}: {kind}": share
     for span in ("Interval", "Cumulative")
-    for kind, share in {"Serious": 10, "Non-serious": 10, "Reviewed": 12}.items()
+    for kind, share in {"Serious": 10, "Non-serious": 10, "Reviewed": 14}.items()
 }
 _STEPS = {"day": 10, "week": 10, "month": 7, "year": 4}  # how much of an ISO date names a step
 

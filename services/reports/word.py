@@ -25,6 +25,7 @@ def write(layout: Layout) -> bytes:
     page = document.sections[0]
     page.page_width, page.page_height = _PAGE_WIDTH, _PAGE_HEIGHT
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
+    page.footer_distance = Mm(8)
     body = document.styles["Normal"]
     body.font.name, body.font.size, body.paragraph_format.space_after = "Calibri", Pt(10), Pt(6)
     document.styles["Title"].font.size = Pt(20)

@@ -87,7 +87,7 @@ class Names:
         return self._find(typed)[0]
 
     def term(self, typed: str) -> Term:
-        """What to code a reaction as. Raises UserError for an unknown term, or one that MedDRA has retired."""
+        """What to code a reaction as. Raises UserError for an unknown term, or a retired one."""
         term, llt = self._require(typed)
         if llt:
             llt.require_current()
