@@ -112,6 +112,11 @@ class Settings(BaseSettings):
     )
     intended: Path = Field(DEFAULTS / "intended.toml", description="The intended effects of drugs.")
     glossary: Path = Field(DEFAULTS / "glossary.tsv", description="Plain names for patient summaries.")
+    glossary_fr: Path = Field(DEFAULTS / "glossary-fr.tsv", description="The same in French.")
+    patient_sheet: Path = Field(
+        DEFAULTS / "patient-sheet.toml",
+        description="The effects that a summary merges, and its warning signs.",
+    )
 
     # Archives and live sources
     subreddit_drugs: dict[str, str] = Field({}, description="The drug that each subreddit is about.")
