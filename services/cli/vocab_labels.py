@@ -1,20 +1,22 @@
 """The part of `sidestream vocab` that reads and imports product labels."""
 
-import tempfile
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...config import UserError
 from ._archives import BadRecordLog
-from .output import print_json, print_table, warn
+from .app import Json, Models
+from .output import print_json, print_table, printable, warn
 
 if TYPE_CHECKING:
     from ...config import Settings
+    from ..vocabulary.labels.records import ProductLabel
 
-Product = Annotated[str | None, typer.Option(metavar="NAME", help="The brand, if a label does not say.")]
-Drug = Annotated[str | None, typer.Option(metavar="NAME", help="The generic name, if a label does not say.")]
+Product = Annotated[str | None, typer.Option(metavar="NAME", help="The brand that the labels are for.")]
+Drug = Annotated[str | None, typer.Option(metavar="NAME", help="The generic name that the labels are for.")]
 Region = Annotated[str | None, typer.Option(metavar="NAME", help="Where the labels hold, such as EU or UK.")]
 
 
@@ -29,43 +31,59 @@ def import_labels(
     region: str | None = None,
     json: bool = False,
 ) -> None:
-    from ...config.watchlist import load_watchlist
-    from ...models.drugs import DrugFinder
-    from ...models.normaliser import Concepts
-    from ..store import open_store
-    from ..vocabulary.labels.files import SIDER, SIDER_DATE, LabelReader, download_sider
-    from ..vocabulary.labels.status import replace_labels
+    from ..vocabulary.labels.importing import Importer
+    from ..vocabulary.labels.lists import SIDER
+    from ..vocabulary.labels.reading import Given
 
-    reader = LabelReader(
-        DrugFinder(load_watchlist(settings.watchlist), settings.models), Concepts.load(settings)
-    )
-    name, day = SIDER, SIDER_DATE
+    importer, left_out = Importer(settings, Given(product, drug, region, dated)), BadRecordLog()
     if path is None:
         warn(f"Downloading {SIDER} (Kuhn et al. 2016; CC BY-NC-SA 4.0, so not for commercial use).")
-        with tempfile.TemporaryDirectory() as folder:
-            download_sider(settings.sider_url, Path(folder))
-            data = reader.sider(Path(folder))
-    elif path.is_dir():
-        data = reader.sider(path)
-    else:
-        data, name, day = reader.table(path), path.name, datetime.now(UTC).date()
-    name, day = source or name, dated or day
-    with open_store(settings) as store, store.write() as connection:
-        replace_labels(connection, name, day, data.pairs)
-
-    bad_rows = BadRecordLog()
-    for problem in data.skipped:
-        bad_rows.add(*problem)
-    bad_rows.close(" left out, so those reactions will read as unlabelled")
-    if unknown := sorted(data.unknown_drugs):
+    row = importer.load(path, source, left_out.add)
+    left_out.close(" left out, so those reactions will not read as labelled")
+    if unknown := sorted(importer.unknown_drugs):
         warn(f"Not in the drug dictionary, and kept as written ({len(unknown):,}): {', '.join(unknown[:5])}")
-    drugs, pairs = len({drug for drug, _ in data.pairs}), len(data.pairs)
+    shown = {name: row[name] for name in ("name", "dated", "drugs", "pairs")}
     if json:
-        print_json({"name": name, "dated": day, "drugs": drugs, "pairs": pairs, "skipped": bad_rows.count})
+        print_json(shown | {"skipped": left_out.count})
     else:
-        print_table("Imported", ["source", "dated", "drugs", "pairs"], [(name, day, drugs, pairs)])
+        print_table("Imported", ["source", "dated", "drugs", "pairs"], [list(shown.values())])
 
 
-def read(files: list[Path]) -> None:
+def read(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="PDF, Word, text, SPL or openFDA files, zips, or folders."),
+    ],
+    product: Product = None,
+    drug: Drug = None,
+    region: Region = None,
+    models: Models = None,
+    json: Json = False,
+) -> None:
     """Show what an import would take from label documents. It stores nothing."""
-    raise NotImplementedError
+    from ...config import load_settings
+    from ..vocabulary.labels.importing import Importer
+    from ..vocabulary.labels.reading import Given
+
+    importer, failed = Importer(load_settings(models=models), Given(product, drug, region)), False
+    for path in files:
+        try:
+            for label in importer.read(path):
+                (_print_record if json else _print_effects)(label)
+        except UserError as error:  # the other files are still read
+            warn(f"sidestream: {error}")
+            failed = True
+    if failed:
+        raise typer.Exit(2)
+
+
+def _print_record(label: "ProductLabel") -> None:
+    names = {"product": label.product or None, "drug": label.drug or None, "region": label.region}
+    print_json({**names, "date": label.dated, "effects": label.effects})
+
+
+def _print_effects(label: "ProductLabel") -> None:
+    title = f"{label.product} ({label.drug or 'no drug named'}), {label.region}, {label.dated or 'undated'}"
+    print(printable(f"{title.strip()}: {len(label.effects):,} effect{'s' * (len(label.effects) != 1)}"))
+    if label.effects:
+        print_table(None, ["concept", "quote"], [(one.concept, one.quote) for one in label.effects])

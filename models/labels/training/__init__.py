@@ -1,0 +1,1 @@
+"""Training the label reader. Only `sidestream train` imports this."""
