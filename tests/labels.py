@@ -84,7 +84,9 @@ def docx(text, also=""):
 
     body = "".join(map(paragraph, text.splitlines()))
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    return packed({"word/document.xml": f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'})
+    return packed(
+        {"word/document.xml": f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'}
+    )
 
 
 def pdf(text):

@@ -30,7 +30,9 @@ def main():
     sections, terms = defaultdict(dict), defaultdict(set)
     for section in json.loads(gzip.decompress((DATA / TAC).read_bytes())):
         sections[section["label_id"]][FIELDS[section["section_name"]]] = section["section_text"]
-        terms[section["label_id"]] |= {str(row[1]) for row in section["adverse_events"] if row[-1] != "animal"}
+        terms[section["label_id"]] |= {
+            str(row[1]) for row in section["adverse_events"] if row[-1] != "animal"
+        }
     with tempfile.TemporaryDirectory() as scratch:
         accuracy(Path(scratch), {name: own for name, own in sections.items() if is_held_out(name)}, terms)
         speed(Path(scratch), sections)
@@ -48,11 +50,15 @@ def accuracy(folder, sections, terms):
     wanted = [{concepts.answered(one) for one in map(concepts.find, terms[name]) if one} for name in sections]
     # Counting the terms that are no concept of ours as missed gives the lower figure.
     beyond = [sum(not concepts.find(term) for term in terms[name]) for name in sections]
-    print(f"{len(sections)} held-out labels, with {sum(map(len, wanted)):,} concepts and {sum(beyond)} others")
+    print(
+        f"{len(sections)} held-out labels, with {sum(map(len, wanted)):,} concepts and {sum(beyond)} others"
+    )
     for kind, paths in files.items():
         lines = run([SIDESTREAM, "vocab", "read", *paths, "--json", "--models", folder], folder).output
         found = [{one["concept_id"] for one in json.loads(line)["effects"]} for line in lines.splitlines()]
-        rows = [(len(ours & theirs), len(ours), len(theirs)) for ours, theirs in zip(found, wanted, strict=True)]
+        rows = [
+            (len(ours & theirs), len(ours), len(theirs)) for ours, theirs in zip(found, wanted, strict=True)
+        ]
         right, answered, listed = map(sum, zip(*rows, strict=True))
         mean = sum(2 * both / max(1, ours + theirs) for both, ours, theirs in rows) / len(rows)
         print(

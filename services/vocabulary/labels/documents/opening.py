@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import IO, cast
 
 from .....config import UserError
-from .....streams.archives.decoding import decode
+from .....config.files import decode_text
+from .....streams.archives.chunks import PastLimit, decode
 from .headings import has_sections, read_sections
 from .openfda import read_openfda
 from .pdf import pdf_text
@@ -38,11 +39,10 @@ def is_document(path: Path) -> bool:
         head = file.read(_MIB)
     if head.startswith((_ZIP, _GZIP, *_UNREADABLE)) or _PDF in head[:1024]:
         return True
-    text = "".join(decode(iter([head])))
-    if path.suffix.lower() in (".csv", ".tsv"):
+    if (suffix := path.suffix.lower()) in (".csv", ".tsv"):
         return False
     return (
-        path.suffix.lower() in (".pdf", ".docx") or text.lstrip()[:1] in ("<", "{", "[") or has_sections(text)
+        suffix in (".pdf", ".docx") or _first(head) in (b"<", b"{", b"[") or has_sections(decode_text(head))
     )
 
 
@@ -81,9 +81,9 @@ def _read(file: IO[bytes], depth: int) -> Iterator[LabelText]:
             yield from _read_zip(zipfile.ZipFile(packed), depth + 1)
     elif _PDF in head:
         yield from read_sections(*pdf_text(b"".join(_within(blocks, _MOST_PACKED))))
-    elif (first := "".join(decode(iter([head]))).lstrip()[:1]) in ("{", "["):
+    elif _first(head) in (b"{", b"["):
         yield from read_openfda(decode(blocks))
-    elif first == "<":
+    elif _first(head) == b"<":
         yield read_spl(_text(blocks, _MOST_XML))
     else:
         yield from read_sections(_text(blocks, _MOST_TEXT))
@@ -104,13 +104,18 @@ def _read_zip(archive: zipfile.ZipFile, depth: int) -> Iterator[LabelText]:
                 yield from _read(member, depth)
 
 
+def _first(head: bytes) -> bytes:
+    """The first character, after any byte-order mark and blanks, if it is ASCII."""
+    return head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+
+
 def _wanted(name: str) -> bool:
     hidden = any(part.startswith((".", "__MACOSX", "~$")) for part in Path(name).parts)
     return name.lower().endswith(_SUFFIXES) and not hidden
 
 
 def _text(blocks: Iterator[bytes], limit: int) -> str:
-    return "".join(decode(_within(blocks, limit)))
+    return decode_text(b"".join(_within(blocks, limit)))
 
 
 def _within(blocks: Iterator[bytes], limit: int) -> Iterator[bytes]:
@@ -125,7 +130,7 @@ def _within(blocks: Iterator[bytes], limit: int) -> Iterator[bytes]:
 def _blaming(name: str) -> Iterator[None]:
     try:
         yield
-    except UserError as error:
+    except (UserError, PastLimit) as error:
         raise UserError(f"cannot read {name}: {str(error).removeprefix('cannot read ')}") from None
     except RecursionError:
         raise UserError(f"cannot read {name}: it is nested too deeply") from None
