@@ -144,7 +144,7 @@ def story(lite):
     )
     with Database() as database:
         database.cases.open("3", reviewer="kim")
-        alert = next(alert for alert in database.alerts() if alert.concept == "Convulsion")
+        alert = next(alert for alert in database.alerts(everything=True) if alert.concept == "Convulsion")
     decision = AlertDecision(review="dismissed", revision=alert.revision, reason=AWKWARD)
     alerts.decide_alert(lite, alert.id, decision, "kim")
     return lite
@@ -173,7 +173,7 @@ def test_the_json(cli, story):
     ]
     assert {a["concept"]: a["review"] for a in report["alerts"]} == {
         "Convulsion": "dismissed",
-        "Headache": "open",
+        "Headache": "acknowledged",
     }
     assert len(report["gaps"]) == 1 and report["method"]["models"]["spans"] == ["fake"]
     assert report["trend"]["non_serious"] == [1, *[0] * 9]
