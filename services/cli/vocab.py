@@ -42,7 +42,9 @@ def import_any(
     dated: Annotated[
         datetime | None,
         typer.Option(
-            "--date", formats=["%Y-%m-%d"], help="When the labels were current, if they do not say."
+            "--date",
+            formats=["%Y-%m-%d"],
+            help="When the labels were current. By default their own date, or today.",
         ),
     ] = None,
     product: Product = None,
