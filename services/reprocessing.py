@@ -14,7 +14,6 @@ from ..streams.pool import StagePool, usable_cores
 from .review import audit
 from .signals.job import detect
 from .store import Store
-from .store.days import mark_changed
 from .store.documents import load_documents, rewrite_results
 from .store.engines import lock_posts
 from .store.rows import model_set_id
@@ -70,7 +69,7 @@ def reprocess(
             documents = [document for document in processed.results if isinstance(document, Document)]
             with store.write() as connection:
                 lock_posts(connection, [document.key for document in documents])
-                mark_changed(connection, rewrite_results(connection, documents, datetime.now(UTC)))
+                rewrite_results(connection, documents, datetime.now(UTC))
             result.posts += len(documents)
             result.failed += len(processed.results) - len(documents)
             if progress:

@@ -19,7 +19,6 @@ from ...streams.messages import Removal, Visibility
 from ..cases import erasing
 from ..store import migrations
 from ..store.database import RESTORING, Store, key_path
-from ..store.days import mark_changed
 from ..store.engines import chunks, lock_posts
 from ..store.erasure import apply_removals
 from ..store.hiding import apply_visibilities
@@ -157,7 +156,7 @@ def _erase_again(store: Store, lists: list[Erasures]) -> int:
             connection.execute(update(tombstones).where(tombstones.c.key.in_(chunk)).values(permanent=True))
         cases = erasing.erase_again(connection)
         states = [state for erasures in lists for state in erasures.accounts]
-        mark_changed(connection, erased.days | apply_visibilities(connection, states, datetime.now(UTC)))
+        apply_visibilities(connection, states, datetime.now(UTC))
     store.scrub(rebuild=bool(erased.posts or erased.dead_letters or cases))
     return erased.posts
 

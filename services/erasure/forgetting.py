@@ -120,6 +120,7 @@ def forget(store: Store, target: Target, actor: str, *, cases_reason: str | None
             connection, actor, "forget", after={"posts": erased.posts, "dead_letters": erased.dead_letters}
         )
     detect(store)
+    erased.scrubbed &= store.scrub()  # until now, the queue of changes held what the posts had counted for
     return erased
 
 

@@ -10,7 +10,6 @@ from ...config import UserError
 from ...models.records import CRITERIA, TAGS
 from ..listings.posts import Mention, StoredPost, read_post
 from ..store import Store
-from ..store.days import mark_changed
 from ..store.documents import load_documents, refresh_rows
 from ..store.engines import upsert
 from ..store.tables import assessments, case_details, decisions, muted_authors, posts
@@ -67,7 +66,7 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
         remember(connection, key, reviewer)
         connection.execute(delete(decisions).where(overlapping))
         connection.execute(insert(decisions), row)
-        days = refresh_rows(connection, [key])
+        refresh_rows(connection, [key])
         post = read_post(connection, key)
         new = next(m for m in post.reactions if (m.start, m.end) == (decision.start, decision.end))
         audit.record(
@@ -81,7 +80,6 @@ def decide(store: Store, names: Names, key: str, decision: Decision, reviewer: s
             phrase=new.text,
             note="" if post.expired else decision.note,  # retention will not come back for it
         )
-        mark_changed(connection, days)
     return post
 
 
@@ -151,7 +149,7 @@ def mute(store: Store, key: str, muting: Muting, reviewer: str) -> StoredPost:
         else:
             connection.execute(delete(muted_authors).where(muted_authors.c.author == post.author))
         keys = connection.scalars(select(posts.c.key).where(posts.c.author == post.author)).all()
-        days = refresh_rows(connection, keys)
+        refresh_rows(connection, keys)
         audit.record(
             connection,
             reviewer,
@@ -162,7 +160,6 @@ def mute(store: Store, key: str, muting: Muting, reviewer: str) -> StoredPost:
             after={"muted": muting.muted, "posts": len(keys)},
             note="" if post.expired else muting.note,
         )
-        mark_changed(connection, days)
         return read_post(connection, key)
 
 
@@ -170,7 +167,7 @@ def _finish(
     connection: Connection, old: StoredPost, reviewer: str, action: str, note: str = ""
 ) -> StoredPost:
     """Rewrite the post's rows, and audit the reaction that an undo changed, or else the whole post."""
-    days = refresh_rows(connection, [old.key])
+    refresh_rows(connection, [old.key])
     new = read_post(connection, old.key)
     gone = next((m for m in old.reactions if m not in new.reactions), None)
     back = next((m for m in new.reactions if m not in old.reactions), None)
@@ -186,7 +183,6 @@ def _finish(
         phrase=changed.text if changed else None,
         note="" if new.expired else note,
     )
-    mark_changed(connection, days)
     return new
 
 

@@ -1,4 +1,4 @@
-"""Documents to rows and back. A writer calls `lock_posts` first and `mark_changed` last."""
+"""Documents to rows and back. A writer calls `lock_posts` first."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -10,7 +10,6 @@ from ...models import Document, Post
 from ...streams.identity import Keys
 from .answers import concepts_in, name_concepts, unpack
 from .counted import queue_new, queue_stored
-from .days import UNDATED, Day
 from .engines import among, chunks, insert_rows, upsert
 from .overlay import Decided, Reviewed, lay_over
 from .rows import (
@@ -47,11 +46,10 @@ _Result = tuple[Document, Values, Reviewed]
 
 def insert_documents(
     connection: Connection, documents: Sequence[Document], keys: Keys, now: datetime, edited: Collection[str]
-) -> set[Day]:
+) -> None:
     """Store posts. Those whose keys are in `edited` replace a revision, and come back for review."""
     queue_stored(connection, edited)
     queue_new(connection, documents)
-    days = days_of(connection, edited)
     for chunk in chunks(edited):
         connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
         connection.execute(delete(undo_steps).where(undo_steps.c.post_key.in_(chunk)))
@@ -61,10 +59,10 @@ def insert_documents(
     results = [(d, counting_values(d, keys), lay_over(d, decided[d.key])) for d in documents]
     insert_rows(connection, posts, [post_row(*result, now) for result in results])
     _save_models(connection, documents, now)
-    return days | _derive(connection, results, edited)
+    _derive(connection, results, edited)
 
 
-def rewrite_results(connection: Connection, documents: Sequence[Document], now: datetime) -> set[Day]:
+def rewrite_results(connection: Connection, documents: Sequence[Document], now: datetime) -> None:
     """Replace the models' answers for stored posts with a newer reading. Decisions are kept.
 
     A document whose post has been edited or erased since it was loaded is left out.
@@ -78,12 +76,11 @@ def rewrite_results(connection: Connection, documents: Sequence[Document], now: 
     queue_stored(connection, answers)
     _update_posts(connection, answers)
     _save_models(connection, current, now)
-    return refresh_rows(connection, list(answers))
+    refresh_rows(connection, list(answers))
 
 
-def refresh_rows(connection: Connection, keys: Sequence[str]) -> set[Day]:
+def refresh_rows(connection: Connection, keys: Sequence[str]) -> None:
     """Bring posts' rows in line with their answers and their decisions, after either has changed."""
-    days: set[Day] = set()
     for chunk in chunks(keys, 500):
         queue_stored(connection, chunk)
         stored = read_rows(connection, chunk)
@@ -94,8 +91,7 @@ def refresh_rows(connection: Connection, keys: Sequence[str]) -> set[Day]:
             for d in documents
         ]
         _update_posts(connection, {d.key: reviewed_values(reviewed) for d, _, reviewed in results})
-        days |= _derive(connection, results, chunk)
-    return days
+        _derive(connection, results, chunk)
 
 
 def load_documents(connection: Connection, keys: Sequence[str]) -> list[Document]:
@@ -157,15 +153,6 @@ def read_decided(
     }
 
 
-def days_of(connection: Connection, keys: Collection[str]) -> set[Day]:
-    query = select(posts.c.dataset, posts.c.source, posts.c.day)
-    return {
-        Day(dataset, source, day or UNDATED)
-        for chunk in chunks(keys)
-        for dataset, source, day in connection.execute(query.where(posts.c.key.in_(chunk)))
-    }
-
-
 def muted_among(connection: Connection, authors: Collection[str | None]) -> set[str]:
     """Those of the authors whose posts are stored but never counted."""
     muted = muted_authors.c.author
@@ -189,13 +176,12 @@ def by_post(connection: Connection, table: Table, keys: Collection[str]) -> dict
     return grouped
 
 
-def _derive(connection: Connection, results: Sequence[_Result], replaced: Collection[str]) -> set[Day]:
+def _derive(connection: Connection, results: Sequence[_Result], replaced: Collection[str]) -> None:
     shown = [result for result in results if not result[2].hidden]
     for table, rows_of in _DERIVED.items():
         for chunk in chunks(replaced):
             connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
         insert_rows(connection, table, [row for result in shown for row in rows_of(*result)])
-    return {Day(values["dataset"], values["source"], values["day"] or UNDATED) for _, values, _ in results}
 
 
 def _update_posts(connection: Connection, values: Mapping[str, Values]) -> None:

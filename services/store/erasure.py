@@ -12,8 +12,6 @@ from ...streams.identity import PLATFORMS
 from ...streams.messages import Removal, revision_of
 from .counted import queue_stored
 from .database import Store
-from .days import Day, mark_changed
-from .documents import days_of
 from .engines import among, chunks, lock_posts, upsert
 from .tables import dead_letters, metadata, posts, tombstones
 
@@ -24,7 +22,6 @@ DEMO = "demo"
 class Erased(Struct):
     posts: int = 0
     dead_letters: int = 0
-    days: set[Day] = set()
     scrubbed: bool = False
     """No copy is left in the SQLite file or its log. Another process can be in the way; erase again."""
 
@@ -36,7 +33,6 @@ def erase(store: Store, *, post_keys: Iterable[str] = (), authors: Iterable[str]
     with store.write() as connection:
         lock_posts(connection, None)
         erased = apply_removals(connection, removals, datetime.now(UTC))
-        mark_changed(connection, erased.days)
     erased.scrubbed = store.scrub(rebuild=True)
     return erased
 
@@ -74,7 +70,7 @@ def apply_removals(connection: Connection, removals: Sequence[Removal], now: dat
         connection.execute(delete(dead_letters).where(dead_letters.c.id.in_(chunk)))
     erased.dead_letters = len(doomed_letters)
     erased.posts = len(doomed)
-    erased.days = delete_posts(connection, doomed)
+    delete_posts(connection, doomed)
 
     standing = read_tombstones(connection, newest)
     rows = []
@@ -111,13 +107,12 @@ def read_tombstones(connection: Connection, keys: Iterable[str]) -> dict[str, Ro
     return {row.key: row for row in connection.execute(query)}
 
 
-def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:
-    """Delete posts from every table that has a `post_key`, and return the days that this changes.
+def delete_posts(connection: Connection, keys: Collection[str]) -> None:
+    """Delete posts from every table that has a `post_key`.
 
     Their dead letters stay, because one may hold a newer revision.
     """
     queue_stored(connection, keys)
-    days = days_of(connection, keys)
     for chunk in chunks(keys):
         for table in _tables_with("post_key"):
             if table.info.get("outlives_post"):
@@ -125,7 +120,6 @@ def delete_posts(connection: Connection, keys: Collection[str]) -> set[Day]:
             elif table is not dead_letters:
                 connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
         connection.execute(delete(posts).where(posts.c.key.in_(chunk)))
-    return days
 
 
 def expire_posts(connection: Connection, keys: Collection[str]) -> None:

@@ -6,15 +6,13 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, exists, select
 
 from ...streams.messages import Visibility
-from .days import Day
 from .documents import refresh_rows
 from .engines import chunks, upsert
 from .tables import account_states, posts
 
 
-def apply_visibilities(connection: Connection, changes: Sequence[Visibility], now: datetime) -> set[Day]:
+def apply_visibilities(connection: Connection, changes: Sequence[Visibility], now: datetime) -> None:
     """The newest change wins, in whatever order they come. The caller holds the lock on all posts."""
-    days: set[Day] = set()
     newest = {change.author: change for change in sorted(changes, key=lambda c: (c.at, c.hidden))}
     for authors in chunks(newest):
         query = select(account_states).where(account_states.c.author.in_(authors))
@@ -24,8 +22,7 @@ def apply_visibilities(connection: Connection, changes: Sequence[Visibility], no
         upsert(connection, account_states, rows, update=["hidden", "changed_at", "stored_at"])
         turned = [c.author for c in news if c.hidden != (c.author in old and old[c.author][1])]
         theirs = connection.scalars(select(posts.c.key).where(posts.c.author.in_(turned))).all()
-        days |= refresh_rows(connection, theirs)
-    return days
+        refresh_rows(connection, theirs)
 
 
 def drop_unmatched(connection: Connection, before: datetime) -> None:

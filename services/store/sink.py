@@ -2,8 +2,8 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -11,7 +11,6 @@ from sqlalchemy import Connection, Row, delete, select, update
 
 from ...config import UserError
 from ...models import Document
-from ...streams.events import Gap
 from ...streams.identity import Keys
 from ...streams.messages import (
     OUTCOMES,
@@ -23,9 +22,7 @@ from ...streams.messages import (
     revision_of,
     set_aside,
 )
-from ...streams.screening import in_utc, repair_text
 from .database import Refused, Store
-from .days import Day, mark_changed
 from .documents import insert_documents, read_rows, refresh_rows, rewrite_results
 from .engines import among, lock_posts, upsert
 from .erasure import (
@@ -39,9 +36,8 @@ from .erasure import (
 )
 from .hiding import apply_visibilities
 from .namesakes import may_share_id, second_key, true_keys, true_removals
-from .tables import dead_letters, gaps, namesakes, posts, runs, sources, tombstones
-
-_LONGEST_GAP = timedelta(days=3660)
+from .progress import save_progress
+from .tables import dead_letters, namesakes, posts, runs, sources, tombstones
 
 
 class StoreSink:
@@ -131,7 +127,7 @@ class StoreSink:
 
         # Removals come first, so that the documents meet the tombstones of their own batch too.
         erased = apply_removals(connection, true_removals(connection, batch.removals), now)
-        days = erased.days | apply_visibilities(connection, batch.visibilities, now)
+        apply_visibilities(connection, batch.visibilities, now)
         keyed = list(zip(batch.documents, true_keys(connection, batch.documents, self._keys), strict=True))
         documents = [d if key == d.key else replace(d, key=key) for d, key in keyed]
         graves = read_tombstones(connection, _identities(documents, batch.dead_letters))
@@ -141,12 +137,12 @@ class StoreSink:
         totals["stored"] += len(newest)
         totals["duplicate"] += len(documents) - len(newest)
         edited = [key for key in newest if key in stored]
-        days |= insert_documents(connection, list(newest.values()), self._keys, now, edited)
+        insert_documents(connection, list(newest.values()), self._keys, now, edited)
         shared_ids = [
             {"post_key": key, "first_key": d.key} for d, key in keyed if key != d.key and key in newest
         ]
         upsert(connection, namesakes, shared_ids)
-        days |= _trust(
+        _trust(
             connection, [d for d in documents if d.key not in newest and _adds_trust(d, stored[d.key])], now
         )
 
@@ -157,8 +153,7 @@ class StoreSink:
         totals["erased"] += len(batch.dead_letters) - len(letters)
         upsert(connection, dead_letters, [{**asdict(letter), "stored_at": now} for letter in letters])
 
-        _save_progress(connection, batch)
-        mark_changed(connection, days.union(*map(_days_in, batch.gaps)))
+        save_progress(connection, batch)
         run: dict[str, int] = {outcome: self._totals[outcome] + totals[outcome] for outcome in OUTCOMES}
         upsert(connection, runs, [{**self._run, **run, "last_batch_at": now}], [*OUTCOMES, "last_batch_at"])
         self._needs_scrub |= bool(erased.posts or erased.dead_letters or edited)
@@ -200,16 +195,17 @@ def _adds_trust(document: Document, stored: Row[Any]) -> bool:
     return vouched and post.revised_at == stored.revised_at
 
 
-def _trust(connection: Connection, documents: list[Document], now: datetime) -> set[Day]:
+def _trust(connection: Connection, documents: list[Document], now: datetime) -> None:
     if not documents:
-        return set()
+        return
     keys = {document.key for document in documents}
     connection.execute(update(posts).where(among(connection, posts.c.key, keys)).values(drug_confirmed=True))
     # The new reading knows of the field. It fits only where the words are the same.
     stored = read_rows(connection, list(keys))
     same = [document for document in documents if stored[document.key]["text"] == document.post.text]
     others = keys - {document.key for document in same}
-    return rewrite_results(connection, same, now) | refresh_rows(connection, list(others))
+    rewrite_results(connection, same, now)
+    refresh_rows(connection, list(others))
 
 
 def _unburied(
@@ -261,22 +257,3 @@ def _is_erased(letter: DeadLetter, graves: Mapping[str, Row[Any]]) -> bool:
     if grave is None or grave.reason == "edited":
         return False
     return not is_newer(revision_of(letter.id), grave.revised_at)
-
-
-def _save_progress(connection: Connection, batch: Batch) -> None:
-    latest: dict[str, dict[str, object]] = {}
-    for position in batch.positions:
-        row = latest.setdefault(position.source, {"source": position.source})
-        row["last_event_at"] = position.at
-        if position.cursor is not None:  # a bare sign of life leaves the cursor where it was
-            row["cursor"] = position.cursor
-    for _, row in sorted(latest.items()):
-        upsert(connection, sources, [row], update=[name for name in row if name != "source"])
-    rows = [{**asdict(gap), "reason": repair_text(gap.reason)} for gap in batch.gaps]
-    upsert(connection, gaps, rows, update=["ended_at", "reason"])
-
-
-def _days_in(gap: Gap) -> Iterator[Day]:
-    last = in_utc(gap.ended_at).date()
-    length = min(last - in_utc(gap.started_at).date(), _LONGEST_GAP)
-    return (Day("", gap.source, last - timedelta(back)) for back in range(length.days + 1))

@@ -8,7 +8,6 @@ from sqlalchemy import Connection, bindparam, select, update
 from ...streams.identity import KEY_BYTES, Keys
 from .counted import queue_renamed, queue_stored
 from .database import Store
-from .days import Day, mark_changed
 from .engines import lock_posts
 from .places import place_of
 from .tables import metadata, posts
@@ -37,7 +36,6 @@ def expire_withheld(store: Store, now: datetime) -> int:
             rows = [dict(row) for row in connection.execute(query).mappings()]
             if rows:
                 _anonymise(connection, rows, day)
-            mark_changed(connection, {Day(row["dataset"], row["source"], day) for row in rows})
             expired += len(rows)
     if expired:
         store.scrub()

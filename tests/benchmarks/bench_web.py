@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
@@ -20,6 +20,7 @@ from deploy.local import Postgres, free_port
 from sidestream.config import Settings
 from sidestream.services.running import EmbeddedRun
 from sidestream.services.store import Store, migrations, open_store
+from sidestream.services.store.places import place_of
 from sidestream.services.web.rendering import link
 from tests.benchmarks.large_database import fill
 from tests.fakes import fake_stages, post
@@ -98,7 +99,7 @@ def paths_to_measure(client):
         ),
         "review, confirmed": "/review?review=confirmed",
         "review, deep page": link(
-            "/review", review="open", cursor=f"6_{datetime.now(UTC).year}-01-01T00:00:00_0"
+            "/review", review="open", cursor=f"3_{place_of(datetime.now(UTC) - timedelta(200), '')}_0"
         ),
         "search, common word": "/review?q=nurse",
         "search, absent word": "/review?q=marzipan",

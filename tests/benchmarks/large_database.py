@@ -22,6 +22,7 @@ _WORDS = (
     "and it has been like this most days since my doctor raised the dose, so I am seeing the nurse on Friday"
 )
 _SHARED = "source, dataset, day, author, wording"
+_COUNTS = "dataset, day, source, drug, concept_id, posts, people, serious"
 
 _DIALECTS = {
     "sqlite": {
@@ -82,13 +83,16 @@ FROM findings, (SELECT 'serious' AS kind UNION SELECT 'medically_important') AS 
 INSERT INTO daily_volumes SELECT '', day, 'bluesky', drug, count(*), count(*) FROM seed GROUP BY day, drug;
 INSERT INTO daily_volumes
 SELECT '', day, 'bluesky', '', sum(posts), sum(people) FROM daily_volumes GROUP BY day;
-INSERT INTO daily_counts
+INSERT INTO daily_counts ({counts})
 SELECT '', day, 'bluesky', drug, concept_id, count(*), count(*), count(*) FILTER (WHERE serious)
 FROM findings WHERE counted GROUP BY day, drug, concept_id;
-INSERT INTO daily_counts SELECT '', day, 'bluesky', '', concept_id, sum(posts), sum(people), sum(serious)
+INSERT INTO daily_counts ({counts})
+SELECT '', day, 'bluesky', '', concept_id, sum(posts), sum(people), sum(serious)
 FROM daily_counts GROUP BY day, concept_id;
-INSERT INTO drug_totals SELECT drug, '', sum(posts), sum(people) FROM daily_volumes GROUP BY drug;
-INSERT INTO pair_totals SELECT drug, concept_id, '', concept, posts, people, serious
+INSERT INTO drug_totals (drug, dataset, posts, people)
+SELECT drug, '', sum(posts), sum(people) FROM daily_volumes GROUP BY drug;
+INSERT INTO pair_totals (drug, concept_id, dataset, concept, posts, people, serious)
+SELECT drug, concept_id, '', concept, posts, people, serious
 FROM (SELECT drug, concept_id, sum(posts) AS posts, sum(people) AS people, sum(serious) AS serious
       FROM daily_counts GROUP BY drug, concept_id) AS totals
 JOIN (SELECT DISTINCT concept_id, concept FROM slots) AS names USING (concept_id);
@@ -117,7 +121,9 @@ def fill(store, count):
     with store.write() as connection:
         dialect = _DIALECTS[connection.dialect.name]
         start = int(now.timestamp()) - _YEAR_S
-        script = _FILL.format(count=count, start=start, year=_YEAR_S, slots=_SLOTS, shared=_SHARED, **dialect)
+        script = _FILL.format(
+            count=count, start=start, year=_YEAR_S, slots=_SLOTS, shared=_SHARED, counts=_COUNTS, **dialect
+        )
         connection.execute(
             text(
                 "CREATE TEMPORARY TABLE slots"

@@ -81,7 +81,6 @@ post_drugs = Table(
     Column("in_trends", Boolean, nullable=False),  # counted, dated, and not an unconfirmed assumption
     *_counting_columns(),
     Index(None, "drug", "day"),
-    Index(None, "dataset", "source", "day"),
     sqlite_with_rowid=False,
 )
 
@@ -112,7 +111,6 @@ findings = Table(
     Index(None, "review", "counted", "serious", "place", sqlite_where=_REVIEWED, postgresql_where=_REVIEWED),
     Index(None, "counted", "serious", "place"),  # the review queue
     Index(None, "drug", "counted", "serious", "place"),  # and one drug's
-    Index(None, "dataset", "source", "day"),  # recounting a changed day
 )
 
 # One row for each suspect drug and each thing that holds for a whole post, with or without a reaction.
@@ -133,7 +131,6 @@ post_flags = Table(
     *_counting_columns(),
     Index(None, "kind", "place"),
     Index(None, "kind", "drug", "place"),
-    Index(None, "dataset", "source", "day"),
 )
 
 model_sets = Table(
@@ -154,7 +151,7 @@ concept_names = Table(
     sqlite_with_rowid=False,
 )
 
-# The days whose counts are stale. Every change gives its day a new `mark`.
+# The days that a source's gap has touched, to be judged again. Every change gives its day a new `mark`.
 changed_days = Table(
     "changed_days",
     metadata,

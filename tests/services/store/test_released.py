@@ -82,6 +82,7 @@ def _comparable(row, names):
 
 # These moved into each post's answer, where the next test finds them.
 MOVED = {"posts": {"mentions"}, "findings": {"text", "cue", "hard_terms", "candidates", "score"}}
+MOVED["alerts"] = {"notified_episode", "failed_attempts", "next_attempt_at"}  # and these into `deliveries`
 
 
 def test_every_value_in_every_table_survives(dumped, released):

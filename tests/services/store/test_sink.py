@@ -8,10 +8,11 @@ import pytest
 from sqlalchemy import event, insert
 
 from sidestream.config import Settings, UserError
+from sidestream.services.signals.job import count_changes
 from sidestream.services.store import StoreSink, open_store
-from sidestream.services.store.days import Day, clear_changed, read_changed
 from sidestream.services.store.documents import load_documents, rewrite_results
 from sidestream.services.store.tables import (
+    changed_posts,
     dead_letters,
     decisions,
     findings,
@@ -147,14 +148,11 @@ def test_copies_share_a_wording(store):
     assert wording["0"] == wording["1"] != wording["2"]
 
 
-def test_a_day_that_changes_during_its_recount_stays_queued(store):
+def test_a_post_that_changes_after_it_was_counted_is_queued_again(store):
     ingest(store, post(1), post(2, created_at=NOON + timedelta(days=1)))
-    with store.read() as connection:
-        changed = read_changed(connection)
+    count_changes(store)
     ingest(store, Deletion(source="bluesky", id="1"))
-    with store.write() as connection:
-        clear_changed(connection, changed)
-        assert list(read_changed(connection)) == [Day("", "bluesky", NOON.date())]
+    assert rows(store, changed_posts, "key") == [(store.keys.platform_post("bluesky", "1"),)]
 
 
 def test_a_failed_commit_moves_no_cursor(store, batch_of):

@@ -52,6 +52,7 @@ def upgrade() -> None:
     _create_tables()
     for name in _OLD_INDEXES:
         op.drop_index(f"ix_findings_{name}", "findings")
+    op.drop_index("ix_post_drugs_dataset_source_day", "post_drugs")
     for table, columns in _ADDED.items():
         for name, kind, first in columns:
             default = sa.text(first) if first else None
@@ -67,7 +68,6 @@ def upgrade() -> None:
     _index("findings", "concept_id", "counted", "place")
     _index("findings", "counted", "serious", "place")
     _index("findings", "drug", "counted", "serious", "place")
-    _index("findings", "dataset", "source", "day")
     few = sa.text("review <> 'unreviewed'")
     _index("findings", "review", "counted", "serious", "place", sqlite_where=few, postgresql_where=few)
 
@@ -93,7 +93,6 @@ def _create_tables() -> None:
     )
     _index("post_flags", "kind", "place")
     _index("post_flags", "kind", "drug", "place")
-    _index("post_flags", "dataset", "source", "day")
     _table(
         "assessments",
         ["post_key"],

@@ -17,10 +17,8 @@ from sidestream.services.erasure import forgetting
 from sidestream.services.listings.posts import read_post
 from sidestream.services.review import alerts, decisions
 from sidestream.services.review.changes import AlertDecision, CaseDetails, Decision, Muting
-from sidestream.services.signals.counting import recount
-from sidestream.services.signals.job import detect
+from sidestream.services.signals.job import count_changes, detect
 from sidestream.services.store import StoreSink, migrations, open_store, tables
-from sidestream.services.vocabulary.groups import stored_rules
 from sidestream.services.vocabulary.names import Names
 from sidestream.services.web import accounts
 from sidestream.streams.events import Gap, Position
@@ -53,8 +51,7 @@ def fill(store):
     # The detection job stops halfway through this post.
     pending = document(store, "pending", "Ozempic, then a seizure", START)
     StoreSink(store, "test").write(Batch(documents=[pending]))
-    with store.write() as connection:
-        recount(connection, "", "bluesky", [START.date()], stored_rules(connection)["groups"])
+    count_changes(store)
 
 
 def _store_posts(store):
