@@ -40,7 +40,7 @@ class Jetstream:
         self._refusals: set[str] = set()
 
     def connect(self, cursor: Cursor) -> Iterator[Event | Reached]:
-        if not self._started and (last := next(reversed(cursor.hosts), None)) in self._urls:
+        if not self._started and (last := next(reversed(cursor.hosts), "")) in self._urls:
             self._urls.rotate(-self._urls.index(last))
         self._started = True
         url, before = self._urls[0], (cursor.reached, cursor.hosts.get(self._urls[0]))
