@@ -72,8 +72,8 @@ def match_case(connection: Connection, case: Case) -> list[Match]:
 
 def later_posts(connection: Connection, case: Case) -> list[StoredPost]:
     """Possible follow-ups: its posts' edits, and its authors' other posts that nobody has ended."""
-    theirs = posts.c.key.in_({source.key for source in case.sources})
-    theirs |= posts.c.author.in_({source.author for source in case.sources if source.author})
+    own = posts.c.key.in_({source.key for source in case.sources})
+    theirs = own | posts.c.author.in_({source.author for source in case.sources if source.author})
     query = select(posts.c.key).where(theirs, ~is_ended(posts.c.key))
     newest = func.coalesce(posts.c.revised_at, posts.c.created_at, posts.c.stored_at).desc()
     return read_posts(connection, connection.scalars(query.order_by(newest).limit(_MOST_OFFERED)).all())

@@ -56,7 +56,7 @@ def _quote(source: Source) -> str:
 
 
 def _patient(patient: Patient) -> str:
-    facts = [patient.sex] if patient.sex != "unknown" else []
+    facts: list[str] = [patient.sex] if patient.sex != "unknown" else []
     if patient.age is not None:
         facts.append(f"aged {describe_age(patient)}")
     elif patient.age_group != "unknown":

@@ -116,7 +116,10 @@ def reopen(store: Store, key: str, reopening: Reopening, actor: str) -> None:
 def case_of(connection: Connection, key: str) -> str | None:
     """The live case that holds a post."""
     query = select(cases.c.id).join(case_sources, case_sources.c.case_id == cases.c.id)
-    return connection.scalar(query.where(case_sources.c.key == key, cases.c.state.not_in(CLOSED)).limit(1))
+    case_id: str | None = connection.scalar(
+        query.where(case_sources.c.key == key, cases.c.state.not_in(CLOSED)).limit(1)
+    )
+    return case_id
 
 
 def _draft(connection: Connection, names: Names, post: StoredPost) -> Case:

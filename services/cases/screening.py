@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, Row, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select
 
 from ...config import Settings, UserError
 from ...streams.events import Gap
@@ -105,11 +105,7 @@ def read_log(connection: Connection, settings: Settings, since: date, until: dat
     received = posts.c.expired.in_([False, True]) & posts.c.stored_at.between(
         *period
     )  # as the index has them
-    heard = {row.source: row.last_event_at for row in connection.execute(select(sources))}
-    origin = posts.c["source", "dataset"]
-    volumes = select(*origin, func.count(), func.min(posts.c.day), func.max(posts.c.day)).where(received)
-    counted = {(row[0], row[1]): row[2:] for row in connection.execute(volumes.group_by(*origin))}
-    counted = {(source, ""): (0, None, None) for source in heard} | counted
+    origins = _sources(connection, received)
     outages = (
         select(gaps).where(gaps.c.ended_at >= start, gaps.c.started_at <= end).order_by(gaps.c.started_at)
     )
@@ -126,11 +122,8 @@ def read_log(connection: Connection, settings: Settings, since: date, until: dat
     log = ScreeningLog(
         since=since,
         until=until,
-        screened=sum(count for count, _, _ in counted.values()),
-        sources=[
-            SourceLog(source, dataset, count, first, last, None if dataset else heard.get(source))
-            for (source, dataset), (count, first, last) in sorted(counted.items())
-        ],
+        screened=sum(source.posts for source in origins),
+        sources=origins,
         gaps=[Gap(**row) for row in connection.execute(outages).mappings()],
         runs={name: int(total or 0) for name, total in zip(OUTCOMES, sums, strict=True)},
         reviewed=_reviewed(ended),
@@ -201,6 +194,19 @@ def read_checks(connection: Connection, keys: list[str], reviewer: str) -> dict[
     return {row.post_key: row.found for row in connection.execute(query.order_by(check.id))}
 
 
+def _sources(connection: Connection, received: ColumnElement[bool]) -> list[SourceLog]:
+    """A live source is listed even if nothing came from it."""
+    query = select(
+        posts.c.source, posts.c.dataset, func.count(), func.min(posts.c.day), func.max(posts.c.day)
+    )
+    query = query.where(received).group_by(posts.c.source, posts.c.dataset)
+    found = {(row[0], row[1]): SourceLog(*row, None) for row in connection.execute(query)}
+    for live in connection.execute(select(sources)):
+        silent = SourceLog(live.source, "", 0, None, None, None)
+        found.setdefault((live.source, ""), silent).last_heard = live.last_event_at
+    return [found[origin] for origin in sorted(found)]
+
+
 def _reviewed(ended: Sequence[Row[Any]]) -> Reviewed:
     kinds = Counter(row.ending for row in ended)
     waits = sorted(row.waited_s for row in ended)
@@ -211,7 +217,7 @@ def _reviewed(ended: Sequence[Row[Any]]) -> Reviewed:
 
 
 def _checks(connection: Connection, period: Period) -> list[Checks]:
-    groups = sample_checks.c["kind", "reviewer", "found"]
+    groups = sample_checks.c.kind, sample_checks.c.reviewer, sample_checks.c.found
     query = select(*groups, func.count()).where(sample_checks.c.checked_at.between(*period)).group_by(*groups)
     found: dict[tuple[str, str], dict[str, int]] = defaultdict(lambda: dict.fromkeys(FOUND, 0))
     for kind, reviewer, what, count in connection.execute(query):
