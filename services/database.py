@@ -107,9 +107,17 @@ class Database:
         """Take back the reviewer's last decision or assessment on a post."""
         return decisions.undo(self._store, post.key, Undo(version=post.version), reviewer)
 
-    def summary(self, drug: str, *, since: date | None = None, until: date | None = None) -> Summary:
-        """The patient-facing summary."""
-        return summarise(self._store, drug, since=since, until=until)
+    def summary(
+        self,
+        drug: str,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        lang: str = "en",
+        confirmed: bool = False,
+    ) -> Summary:
+        """The patient-facing summary, in `en` or `fr`. `confirmed` counts only what reviewers confirmed."""
+        return summarise(self._store, drug, since=since, until=until, lang=lang, confirmed=confirmed)
 
     def report(
         self,

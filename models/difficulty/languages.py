@@ -45,7 +45,8 @@ class Language:
 
     def tokens(self, text: str) -> list[Token]:
         return [
-            Token(found[0], *found.span(), key_of(found[0])[:MAX_KEY]) for found in self.token.finditer(text)
+            Token(found[0], *found.span(), key_of(found[0]).replace(" ", "")[:MAX_KEY])
+            for found in self.token.finditer(text)
         ]
 
     def roots(self, key: str) -> list[str]:
@@ -103,9 +104,10 @@ _ENGLISH = Language(
 )
 
 _VOWEL = "[aeiouyàâéèêëîïôûùüV]"
+_ELIDED = r"(?:[cdjlmnst]|\w{0,5}qu)(?:['’](?=\w)| ['’](?= \w))"  # "l'eau", or "l ' eau" in a tokenised text
 _FRENCH = Language(
     "fr",
-    re.compile(rf"{_UNREAD}|(?i:aujourd['’]hui|(?:[cdjlmnst]|\w{{0,5}}qu)['’](?=\w))|{_LETTERS}|\S"),
+    re.compile(rf"{_UNREAD}|(?i:aujourd['’]hui|{_ELIDED})|{_LETTERS}|\S"),
     _endings(
         "s x e es aux>al é>er ée>er és>er ées>er ant>er ait>er aient>er ent>er a>er ment ement euse>eux "
         "ive>if"

@@ -1,11 +1,10 @@
 """`sidestream difficulty`."""
 
-import io
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -29,14 +28,14 @@ def difficulty(
     lang: Annotated[str, typer.Option(metavar="en|fr", help="The text's language.")] = "en",
     domain: Annotated[
         str | None,
-        typer.Option(metavar="medical|general", help="English is medical by default; French is general."),
+        typer.Option(metavar="medical|general", help="English is medical by default, French general."),
     ] = None,
     json: Json = False,
     models: Models = None,
 ) -> None:
     """Find the groups of words that a lay reader will not understand."""
     from ...config import load_settings
-    from ...config.glossary import load_glossary
+    from ...config.glossary import glossary_in
     from ...models.difficulty import Detector
 
     if text and file:
@@ -46,7 +45,7 @@ def difficulty(
     if any(len(given) > MAX_POST_CHARACTERS for given in text or []):
         raise UserError(f"--text is {_TOO_LONG}; split it")
     settings = load_settings(models=models)
-    glossary = load_glossary(settings.glossary) if lang == "en" else None
+    glossary = glossary_in(lang, settings)
     detector = Detector(lang, domain, glossary=glossary, models=settings.models)
 
     # Arguments that are not valid UTF-8 arrive with lone surrogates, which cannot be printed.
@@ -64,29 +63,16 @@ def difficulty(
 
 def _lines(file: Path | None) -> Iterator[str | None]:
     """Each line, or None for one that is too long. Only one line is held at a time."""
-    from ...config.files import decode_text
+    from ...streams.archives.chunks import decode, read_chunks, split_lines
 
     try:
         with nullcontext(sys.stdin.buffer) if file is None or str(file) == "-" else file.open("rb") as raw:
-            reader = _reader(raw)
-            while line := reader.readline(MAX_POST_CHARACTERS + 2):
-                whole = line
-                while whole and not whole.endswith("\n"):
-                    whole = reader.readline(MAX_POST_CHARACTERS)
-                line = line.removesuffix("\n")
-                if "\0" in line:
+            for line in split_lines(decode(read_chunks(raw))):
+                if line and "\0" in line:
                     raise UserError(f"{file or 'the input'} is not plain text; save it as UTF-8")
-                too_long = len(line) > MAX_POST_CHARACTERS
-                yield None if too_long else decode_text(line.encode(errors="surrogateescape"))
+                yield None if line is None or len(line) > MAX_POST_CHARACTERS else line
     except OSError as error:
         raise UserError(f"cannot read {file}: {error.strerror}") from None
-
-
-def _reader(raw: BinaryIO) -> io.TextIOWrapper:
-    """Bytes that are not UTF-8 are kept, so that their line can be decoded another way."""
-    if isinstance(raw, io.BufferedReader) and raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return io.TextIOWrapper(raw, "utf-16", "replace")
-    return io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape")
 
 
 def _show(line: str, groups: "list[Group]") -> None:

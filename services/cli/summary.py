@@ -10,8 +10,10 @@ from ...config import UserError
 from .app import Db, Json, app, evaluate
 from .output import console, print_json, print_table, printable
 
-_WIDTH = 76
+_WIDTH = 78
 _MISSING_SHOWN = 20
+
+Lang = Annotated[str, typer.Option(metavar="en|fr", help="The reader's language.")]
 
 
 @app.command()
@@ -22,6 +24,10 @@ def summary(
     dataset: Annotated[str | None, typer.Option(metavar="NAME", help="Only this replayed dataset.")] = None,
     db: Db = None,
     json: Json = False,
+    lang: Lang = "en",
+    confirmed: Annotated[
+        bool, typer.Option("--confirmed", "--confirmed-only", help="Only reports that a reviewer confirmed.")
+    ] = False,
 ) -> None:
     """Say what people have posted about a medicine, in words that a patient can read."""
     from ...config import load_settings
@@ -30,24 +36,29 @@ def summary(
 
     first, last = _day("--since", since), _day("--until", until)
     with open_store(load_settings(db=db), create=False) as store:
-        found = summarise(store, drug, since=first, until=last, dataset=dataset)
+        found = summarise(
+            store, drug, since=first, until=last, dataset=dataset, lang=lang, confirmed=confirmed
+        )
     if json:
         print_json(found)
         return
     for heading, sentences in found.sections():
         console().print(printable(heading), style="bold", soft_wrap=True)
-        print(textwrap.indent(textwrap.fill(printable(" ".join(sentences)), _WIDTH), "  "), end="\n\n")
+        for paragraph in sentences if heading == found.headings.get_help else [" ".join(sentences)]:
+            hanging = "    " if paragraph.startswith("- ") else "  "
+            print(textwrap.fill(printable(paragraph), _WIDTH, initial_indent="  ", subsequent_indent=hanging))
+        print()
 
 
 @evaluate.command("glossary")
-def evaluate_glossary(db: Db = None, json: Json = False) -> None:
+def evaluate_glossary(db: Db = None, json: Json = False, lang: Lang = "en") -> None:
     """Measure how many stored reports the glossary explains, and list what it lacks."""
     from ...config import load_settings
     from ..store import open_store
     from ..summaries import glossary_coverage
 
     with open_store(load_settings(db=db), create=False) as store:
-        found = glossary_coverage(store)
+        found = glossary_coverage(store, lang)
     if not found.mentions:
         raise UserError("the database holds no coded report; run `sidestream replay FILE` first")
     if json:

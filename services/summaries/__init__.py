@@ -1,6 +1,7 @@
 """What people have posted about a medicine, in words that a patient can read."""
 
 from .coverage import Coverage, glossary_coverage
-from .summary import Effect, Summary, summarise
+from .records import Effect, HelpSign, Summary
+from .summary import summarise
 
-__all__ = ["Coverage", "Effect", "Summary", "glossary_coverage", "summarise"]
+__all__ = ["Coverage", "Effect", "HelpSign", "Summary", "glossary_coverage", "summarise"]

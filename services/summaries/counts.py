@@ -1,30 +1,15 @@
-"""Counts people, not posts: someone who posts ten times is one person."""
+"""Counts people, not posts: someone who posts ten times, or in two terms for one thing, is one person."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    FromClause,
-    Integer,
-    Row,
-    Select,
-    Table,
-    case,
-    cast,
-    func,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, FromClause, Integer, Row, case, cast, func, select
 
-from ..signals.copies import Report, in_order, roles
-from ..store.tables import findings, muted_authors, post_drugs, posts
+from ..figures import counts
+from ..store.tables import findings, post_drugs, posts
 from .wording import MIN_PEOPLE
-
-_LEAST_COPIED_CHARACTERS = 50  # people write shorter posts alike by chance
-_MOST_COMPARED = 2000  # the newest reports, so that a common drug's summary stays quick
 
 
 @dataclass(frozen=True)
@@ -37,7 +22,7 @@ class Scope:
     dataset: str | None
 
     def of(self, table: FromClause) -> list[ColumnElement[bool]]:
-        conditions = [table.c.drug == self.drug]
+        conditions = [table.c.drug == self.drug, table.c.counted]
         if self.since:
             conditions.append(table.c.day >= self.since)
         if self.until:
@@ -45,6 +30,16 @@ class Scope:
         if self.dataset is not None:
             conditions.append(table.c.dataset == self.dataset)
         return conditions
+
+
+class Tally(NamedTuple):
+    concept_id: str
+    concept: str
+    """The stored name of one of its concepts, for an id that the vocabulary does not hold."""
+    people: int
+    confirmed: int
+    always_serious: bool
+    """One hospital stay makes a finding serious, but not its concept."""
 
 
 def has_posts(connection: Connection, drug: str) -> bool:
@@ -57,89 +52,48 @@ def has_dataset(connection: Connection, dataset: str) -> bool:
 
 def count_posters(connection: Connection, scope: Scope) -> "Row[int, Any, Any, int, int]":
     posted = post_drugs.c
-    heard = posted.author.is_(None) | posted.author.not_in(select(muted_authors.c.author))
     query = select(
-        _people(post_drugs).label("people"),
+        counts.authors(post_drugs).label("people"),
         func.min(posted.day).label("first"),
         func.max(posted.day).label("last"),
         func.count().filter(posted.author.is_(None)).label("nameless"),
         func.count().filter(posted.dataset == "demo").label("invented"),
     )
-    return connection.execute(query.where(*scope.of(post_drugs), heard)).one()
+    return connection.execute(query.where(*scope.of(post_drugs))).one()
 
 
-def count_effects(connection: Connection, scope: Scope) -> "list[Row[Any, Any, int, int]]":
-    """The concepts that enough people reported, most people first."""
-    found = findings.c
-    person = func.coalesce(found.author, found.wording)
-    voice = case((found.wording.in_(_copied(scope)), found.wording), else_=person)
-    # As one string, because PostgreSQL would try a list of pairs one by one on every row.
-    original = found.concept_id.concat(found.post_key).not_in(_near_copies(connection, scope))
-    tallies = (
-        select(
-            found.concept_id,
-            func.min(found.concept).label("concept"),
-            _people(findings).label("authors"),
-            func.count(voice.distinct()).label("voices"),
-            # One hospital stay makes a finding serious, but not its concept.
-            func.min(cast(found.serious, Integer)).label("always_serious"),
-        )
-        .where(found.counted, found.concept_id.is_not(None), *scope.of(findings), original)
-        .group_by(found.concept_id)
-        .subquery()
-        .c
-    )
-    # A copied text is one voice, but two accounts that share five texts are still only two people.
-    people = case((tallies.voices < tallies.authors, tallies.voices), else_=tallies.authors)
-    query = select(tallies.concept_id, tallies.concept, people.label("people"), tallies.always_serious).where(
-        people >= MIN_PEOPLE
-    )
-    return sorted(connection.execute(query), key=lambda row: (-row.people, row.concept))
+def list_brands(connection: Connection, scope: Scope) -> list[str]:
+    """Those that enough people named, most people first."""
+    brand, people = post_drugs.c.brand, counts.authors(post_drugs)
+    query = select(brand).where(*scope.of(post_drugs), brand != "").group_by(brand)
+    return list(connection.scalars(query.having(people >= MIN_PEOPLE).order_by(people.desc(), brand)))
 
 
-def _near_copies(connection: Connection, scope: Scope) -> list[str]:
-    """The concept id and post key, joined, of each longer report that nearly copies one of the same day.
+def count_effects(
+    connection: Connection, scope: Scope, leads: Mapping[str, str], *, confirmed: bool
+) -> list[Tally]:
+    """The effects that enough people reported, by the concept that `leads` merges them into.
 
-    Over months, different people come to write much the same sentence.
+    A tally's id is the concept that everybody reported, or the leading one if they reported several.
     """
     found = findings.c
-    newest = (
-        select(found.concept_id, *found[Report._fields[:-1]])
-        .where(found.counted, found.concept_id.is_not(None), *scope.of(findings))
-        .order_by(found.created_at.desc().nulls_last(), found.post_key, found.concept_id)
-        .limit(_MOST_COMPARED)
+    is_confirmed = found.review == "confirmed"
+    lead = case(dict(leads), value=found.concept_id, else_=found.concept_id) if leads else found.concept_id
+    reports = (
+        select(lead.label("lead"), *found["concept_id", "concept", "post_key", "author", "serious"])
+        .add_columns(is_confirmed.label("confirmed"))
+        .where(found.concept_id.is_not(None), *scope.of(findings), *([is_confirmed] if confirmed else []))
         .subquery()
     )
-    query = select(newest, posts.c.text).join_from(newest, posts, posts.c.key == newest.c.post_key)
-    cells: dict[tuple[str, date | None], set[Report]] = defaultdict(set)
-    for concept_id, *fields in connection.execute(
-        query.where(func.length(posts.c.text) >= _LEAST_COPIED_CHARACTERS)
-    ):
-        report = Report(*fields)
-        cells[concept_id, report.day].add(report)
-    copies = []
-    for (concept_id, _), reports in cells.items():
-        ordered = in_order(list(reports))
-        judged = zip(ordered, roles(ordered), strict=True)
-        copies += [concept_id + report.post_key for report, role in judged if role == "copy"]
-    return copies
-
-
-def _copied(scope: Scope) -> "Select[Any]":
-    """The wordings that several accounts share, and that are too long for chance or have no text left."""
-    shared = findings.alias()
-    length = select(func.length(posts.c.text))
-    samples = (
-        select(shared.c.wording, func.min(shared.c.post_key).label("post_key"))
-        .where(shared.c.counted, *scope.of(shared))
-        .group_by(shared.c.wording)
-        .having(func.min(shared.c.author) < func.max(shared.c.author))
-        .subquery()
+    report, people = reports.c, counts.people(reports)
+    alone = func.min(report.concept_id) == func.max(report.concept_id)
+    original = ~counts.is_copy(report.post_key)
+    query = select(
+        case((alone, func.min(report.concept_id)), else_=report.lead),
+        func.min(report.concept),
+        people,
+        func.count(case((report.confirmed & original, counts.author(reports))).distinct()),
+        func.min(cast(report.serious, Integer)),
     )
-    characters = length.where(posts.c.key == samples.c.post_key).scalar_subquery()
-    return select(samples.c.wording).where(func.coalesce(characters >= _LEAST_COPIED_CHARACTERS, True))
-
-
-def _people(table: Table) -> ColumnElement[int]:
-    """Without an author, copies of one text count as one person."""
-    return func.count(func.coalesce(table.c.author, table.c.wording).distinct())
+    rows = connection.execute(query.group_by(report.lead).having(people >= MIN_PEOPLE))
+    return [Tally._make([*figures, bool(serious)]) for *figures, serious in rows]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from sqlalchemy import func, select
 
-from ...config.glossary import load_glossary
+from ...config.glossary import glossary_in
 from ..store import Store
 from ..store.tables import findings
 
@@ -16,8 +16,8 @@ class Coverage(Struct, frozen=True):
     """The mentions of each concept without an entry, most first."""
 
 
-def glossary_coverage(store: Store) -> Coverage:
-    glossary = load_glossary(store.settings.glossary)
+def glossary_coverage(store: Store, lang: str = "en") -> Coverage:
+    glossary = glossary_in(lang, store.settings)
     found = findings.c
     mentions = (
         select(*found["post_key", "start", "end", "concept"])

@@ -90,8 +90,7 @@ def cwi(data: Path, name: str) -> list[Target]:
         document, sentence, start, end, _, *counts = line.split("\t")
         native, foreign, native_votes, foreign_votes = map(int, counts[:4])
         if sentence not in sentences:
-            # The French file spaces its apostrophes; closing them up to the left keeps the offsets.
-            sentences[sentence] = tokenise(re.sub(r"(?<=\w) ' ", "'  ", sentence))
+            sentences[sentence] = tokenise(sentence)
         if span := covering(sentences[sentence], int(start), int(end)):
             votes = native_votes + foreign_votes
             targets.append(Target(document, sentences[sentence], *span, votes > 0, votes, native + foreign))

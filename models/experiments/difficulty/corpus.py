@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ....config import UserError
-from ....config.files import read_text
+from ....config.files import guess_separator, read_text
 from ...difficulty.chunker import Chunker
 from ...difficulty.languages import Token, language
 from ...difficulty.training.corpora import Target, covering, cwi, cwi_english, jebs_words
@@ -52,7 +52,9 @@ def _as_groups(words: list[Target], chunker: Chunker) -> list[Target]:
 def read_annotations(path: Path, lang: str) -> Corpus:
     """Read `document`, `sentence`, `group`, optionally `start`, and a column for each annotator."""
     text = read_text(path)
-    delimiter = max("\t,;", key=text.partition("\n")[0].count)
+    delimiter = guess_separator(
+        text, lambda cells: len({cell.strip().lower() for cell in cells} & set(_FIXED))
+    )
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     try:
         rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]

@@ -7,7 +7,7 @@ from sidestream.config import Settings
 from sidestream.config.glossary import load_glossary
 from sidestream.models.difficulty import Detector, HardWords
 from sidestream.services.summaries import wording
-from sidestream.services.summaries.summary import describe
+from sidestream.services.summaries.effects import describe
 
 FIXED = [
     *(value for name, value in vars(wording).items() if name.isupper() and isinstance(value, str)),
