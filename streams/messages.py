@@ -37,8 +37,8 @@ class Removal(Struct, kw_only=True, tag="removal"):
 class Visibility(Struct, kw_only=True, tag="visibility"):
     """An account has been deactivated or taken down, or is back. Its posts are hidden meanwhile."""
 
-    author: str
-    """A pseudonym."""
+    author: str = field(name="key")
+    """A pseudonym. Programs that read the results topic expect a `key` in every message."""
     hidden: bool
     at: datetime
 
