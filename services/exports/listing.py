@@ -33,7 +33,7 @@ REPEATED_CHARACTERS = 200_000
 """Once a post's rows have repeated this much of its text, its further rows leave `post_text` empty."""
 
 _FOUND = (
-    *("post_key", "created_at", "drug", "brand", "serious", "review", "concept_id", "concept"),
+    *("post_key", "drug", "brand", "serious", "review", "concept_id", "concept"),
     *("start", "end", "attribution", "status", "confidence", "difficult"),
 )
 _OF_POST = ("post_id", "url", "author", "tags", "seriousness", "possibly_serious", "condition")
@@ -100,5 +100,6 @@ def _query(where: Filter) -> Executable:
         bare = ~where.has_finding(post_flags, findings.alias())
         query = union_all(query, fitting(post_flags).where(*where.flag_conditions(post_flags), bare))
     found = query.subquery().c
-    order = found.created_at.nulls_last(), found.post_key, found.start.nulls_last(), found.end, found.drug
-    return select(*found).order_by(*order)
+    created_at = select(posts.c.created_at).where(posts.c.key == found.post_key).label("created_at")
+    order = created_at.nulls_last(), found.post_key, found.start.nulls_last(), found.end, found.drug
+    return select(*found, created_at).order_by(*order)

@@ -35,6 +35,11 @@ _USUAL = (
     b'"negated","hypothetical","benefit","not_personal","indication","unclear","named","mentioned",0.0]],'
     b'"suspect",[],[],false,null,[]]]],false,true,0.9,null],[,"reported",0.9"],"assumed","C00",0.0],["C0'
 )
+_USUAL_WORDS = (
+    b'"rechallenge","recurred","recovering","not_recovered",["outcome","female",["sex",["age","reduced",'
+    b'"continued",["onset", months weeks days after ["dose", mg",["action","stopped",0.9]]]'
+    b'"malaise"],"somnolence"],"insomnia"],"myalgia"],"arthralgia"],"pruritus"],"dyspnoea"]},[]][{},{"0":["'
+)
 _LEAST_CHANCE = 0.01  # for a candidate after the first; the others would be a quarter of the answer
 
 
@@ -96,18 +101,19 @@ def pack_answer(document: Document) -> bytes:
         document.assumed_role,
         [(found.kind, found.start, found.end, found.score) for found in document.evidence],
     )
-    packer = zlib.compressobj(wbits=_WINDOW, memLevel=3, zdict=_USUAL)
-    return packer.compress(_checked(answer, _read_answer)) + packer.flush()
+    return _pack(answer, _read_answer, _USUAL)
 
 
-def pack_words(document: Document) -> str | None:
+def pack_words(document: Document) -> bytes | None:
     numbered = list(enumerate(document.reactions))
     words = _Words(
         {number: reaction.cue for number, reaction in numbered if reaction.cue is not None},
         {number: reaction.hard_terms for number, reaction in numbered if reaction.hard_terms},
         [(found.kind, found.start, found.end, found.value, found.score) for found in document.details],
     )
-    return _checked(words, _read_words).decode() if words.cues or words.hard_terms or words.details else None
+    return (
+        _pack(words, _read_words, _USUAL_WORDS) if words.cues or words.hard_terms or words.details else None
+    )
 
 
 def concepts_in(document: Document) -> dict[str, str]:
@@ -115,11 +121,11 @@ def concepts_in(document: Document) -> dict[str, str]:
     return names | {r.concept_id: r.concept for r in document.reactions if r.concept_id and r.concept}
 
 
-def unpack(document: Document, answer: bytes, words: str | None) -> None:
+def unpack(document: Document, answer: bytes, words: bytes | None) -> None:
     """Fill in a document that has its post. `name_concepts` completes it."""
     text = document.post.text
-    found = _read_answer(zlib.decompressobj(_WINDOW, _USUAL).decompress(answer))
-    said = _read_words(words) if words else _Words()
+    found = _read_answer(_inflate(answer, _USUAL))
+    said = _read_words(_inflate(words, _USUAL_WORDS)) if words else _Words()
     document.reactions = [
         Reaction(
             **{**msgspec.structs.asdict(r), "candidates": [Candidate(c, "", p) for c, p in r.candidates]},
@@ -150,14 +156,19 @@ def name_concepts(document: Document, names: Mapping[str, str]) -> None:
         ]
 
 
-def _checked(value: Struct, read: Callable[[bytes], object]) -> bytes:
-    """What cannot be read back, such as a score of NaN, would break every page that shows the post."""
+def _pack(value: Struct, read: Callable[[bytes], object], usual: bytes) -> bytes:
+    """Raises Refused for what cannot be read back, such as a score of NaN: it would break a page."""
     encoded = _encode(value)
     try:
         read(encoded)
     except msgspec.ValidationError as error:
         raise Refused(type(error).__name__) from None
-    return encoded
+    packer = zlib.compressobj(wbits=_WINDOW, memLevel=3, zdict=usual)
+    return packer.compress(encoded) + packer.flush()
+
+
+def _inflate(packed: bytes, usual: bytes) -> bytes:
+    return zlib.decompressobj(_WINDOW, usual).decompress(packed)
 
 
 def _likely(reaction: Reaction) -> list[Candidate]:

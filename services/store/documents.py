@@ -37,7 +37,7 @@ from .tables import (
     undo_steps,
 )
 
-_SHARED = ("source", "dataset", "day", "author", "thread", "wording")
+_SHARED = ("source", "dataset", "day", "author")
 _AS_STORED = ("created_at", "author", "lang", "drug_confirmed", "url", "thread", "revised_at", "withheld")
 _DERIVED = {post_drugs: drug_rows, findings: finding_rows, post_flags: flag_rows}
 
@@ -56,8 +56,8 @@ def insert_documents(
         for table in (decisions, assessments):
             connection.execute(update(table).where(table.c.post_key.in_(chunk)).values(reopened=True))
     decided = read_decided(connection, documents, among=edited)
-    results = [(d, counting_values(d, keys), lay_over(d, decided[d.key])) for d in documents]
-    insert_rows(connection, posts, [post_row(*result, now) for result in results])
+    results = [(d, counting_values(d), lay_over(d, decided[d.key])) for d in documents]
+    insert_rows(connection, posts, [post_row(*result, keys, now) for result in results])
     _save_models(connection, documents, now)
     _derive(connection, results, edited)
 

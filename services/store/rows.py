@@ -23,7 +23,7 @@ def model_set_id(versions: dict[str, str]) -> str:
     return _digest(frozenset(versions.items()))
 
 
-def counting_values(document: Document, keys: Keys) -> Values:
+def counting_values(document: Document) -> Values:
     """The columns that a post's rows share in every table."""
     post = document.post
     return {
@@ -31,12 +31,12 @@ def counting_values(document: Document, keys: Keys) -> Values:
         "dataset": document.dataset,
         "day": post.created_at and post.created_at.date(),
         "author": post.author,
-        "thread": post.thread,
-        "wording": keys.wording(post.text),
     }
 
 
-def post_row(document: Document, shared: Values, reviewed: Reviewed, stored_at: datetime) -> Values:
+def post_row(
+    document: Document, shared: Values, reviewed: Reviewed, keys: Keys, stored_at: datetime
+) -> Values:
     post = document.post
     row = {
         **shared,
@@ -44,6 +44,8 @@ def post_row(document: Document, shared: Values, reviewed: Reviewed, stored_at: 
         **reviewed_values(reviewed),
         "key": document.key,
         "post_id": post.id,
+        "thread": post.thread,
+        "wording": keys.wording(post.text),
         "created_at": post.created_at,
         "revised_at": post.revised_at,
         "stored_at": stored_at,
@@ -106,7 +108,7 @@ def finding_rows(document: Document, shared: Values, reviewed: Reviewed) -> list
     listed = [one for one in reviewed.reactions if _is_listed(*one)]
     if not listed:
         return []
-    post, brands, own = document.post, _brands(document), _dated(document, shared)
+    post, brands, own = document.post, _brands(document), _placed(document, shared)
     rows: dict[tuple[int, int, str], Values] = {}
     for reaction, review in listed:
         counted = is_report(reaction, review)
@@ -142,10 +144,11 @@ def flag_rows(document: Document, shared: Values, reviewed: Reviewed) -> list[Va
         kinds["muted"] = [row["drug"] for row in drug_rows(document, shared, reviewed)]
     if not kinds:
         return []
-    brands, own, sure = _brands(document), _dated(document, shared), _sure_of(document, reviewed)
+    brands, own, sure = _brands(document), _placed(document, shared), _sure_of(document, reviewed)
     return [
         {
             **own,
+            "created_at": document.post.created_at,
             "kind": kind,
             "drug": drug,
             "brand": brands.get(drug),
@@ -163,9 +166,9 @@ def _is_listed(reaction: Reaction, review: ReviewState) -> bool:
     return reaction.status == "reported" or review not in ("unreviewed", "reopened")
 
 
-def _dated(document: Document, shared: Values) -> Values:
+def _placed(document: Document, shared: Values) -> Values:
     key, created_at = document.key, document.post.created_at
-    return {**shared, "post_key": key, "created_at": created_at, "place": place_of(created_at, key)}
+    return {**shared, "post_key": key, "place": place_of(created_at, key)}
 
 
 def _sure_of(document: Document, reviewed: Reviewed) -> set[str | None]:

@@ -21,7 +21,7 @@ _YEAR_S = 364 * 86400  # inside the retention period
 _WORDS = (
     "and it has been like this most days since my doctor raised the dose, so I am seeing the nurse on Friday"
 )
-_SHARED = "source, dataset, day, author, wording"
+_SHARED = "source, dataset, day, author"
 _COUNTS = "dataset, day, source, drug, concept_id, posts, people, serious"
 
 _DIALECTS = {
@@ -58,9 +58,9 @@ FROM drawn JOIN slots d ON d.slot = CASE WHEN planted THEN 0 ELSE one END
     JOIN slots c ON c.slot = CASE WHEN planted THEN {slots} - 1 ELSE other END
     JOIN slots w ON w.slot = n % 1999;
 
-INSERT INTO posts (key, post_id, {shared}, created_at, stored_at, expired, withheld, drug_confirmed,
+INSERT INTO posts (key, post_id, {shared}, wording, created_at, stored_at, expired, withheld, drug_confirmed,
     tags, seriousness, possibly_serious, excluded, model_set, answer, text)
-SELECT key, CAST(n AS text), {shared}, created_at, created_at, false, false, false,
+SELECT key, CAST(n AS text), {shared}, wording, created_at, created_at, false, false, false,
     {json} '[]', {json} '[]', false, CASE WHEN reacts AND NOT counted THEN 1 ELSE 0 END, 'bench', answer,
     'felt awful on ' || drug || ' ' || words
 FROM seed JOIN answers
@@ -70,14 +70,13 @@ INSERT INTO post_drugs (post_key, drug, assumed, suspect, counted, in_trends, {s
 SELECT key, drug, false, reacts AND counted, true, true, {shared} FROM seed;
 
 INSERT INTO findings (post_key, start, "end", drug, attribution, status, review, counted, in_trends,
-    concept_id, concept, serious, difficult, confidence, created_at, place, {shared})
+    concept_id, concept, serious, difficult, confidence, place, {shared})
 SELECT key, 0, 10, drug, 'named', 'reported', 'unreviewed', true, true,
-    concept_id, concept, serious, false, 0.9, created_at, place, {shared}
+    concept_id, concept, serious, false, 0.9, place, {shared}
 FROM seed WHERE reacts AND counted;
 
-INSERT INTO post_flags (post_key, kind, drug, serious, review, counted, in_trends,
-    created_at, place, {shared})
-SELECT post_key, kind, drug, true, review, true, true, created_at, place, {shared}
+INSERT INTO post_flags (post_key, kind, drug, serious, review, counted, in_trends, place, {shared})
+SELECT post_key, kind, drug, true, review, true, true, place, {shared}
 FROM findings, (SELECT 'serious' AS kind UNION SELECT 'medically_important') AS kinds WHERE serious;
 
 INSERT INTO daily_volumes SELECT '', day, 'bluesky', drug, count(*), count(*) FROM seed GROUP BY day, drug;

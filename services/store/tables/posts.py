@@ -1,7 +1,7 @@
 """Posts and what was found in them.
 
 `posts` holds the models' answer, which no decision changes. `post_drugs`, `findings` and `post_flags` are
-made from it and the decisions. They repeat the post's time, origin and digests, so that counts need no join.
+made from it and the decisions. They repeat the post's day, origin and author, so that counts need no join.
 No key comes from a sequence, so the same input gives the same rows whichever runner wrote them.
 """
 
@@ -32,8 +32,6 @@ def _counting_columns() -> list[Column[Any]]:
         Column("dataset", Text, nullable=False),  # empty for live posts and unnamed archives
         Column("day", Date),  # of created_at, in UTC; an undated post is in no trend
         Column("author", Text),  # a pseudonym
-        Column("thread", Text),  # a pseudonym
-        Column("wording", Text, nullable=False),  # a digest that copies of a text share
     ]
 
 
@@ -43,6 +41,8 @@ posts = Table(
     Column("key", Text, primary_key=True),
     Column("post_id", Text, index=True, info=PERSONAL),
     *_counting_columns(),
+    Column("thread", Text),  # a pseudonym
+    Column("wording", Text, nullable=False),  # a digest that copies of a text share
     Column("created_at", Time),
     Column("revised_at", Time),
     Column("stored_at", Time, nullable=False),
@@ -58,7 +58,7 @@ posts = Table(
     Column("possibly_serious", Boolean, nullable=False),
     Column("excluded", Integer, nullable=False),  # the mentions that are no report, and have no decision
     Column("answer", LargeBinary, nullable=False),  # with `words`, see answers.py
-    Column("words", Text, info=PERSONAL),
+    Column("words", LargeBinary, info=PERSONAL),
     Column("url", Text, info=PERSONAL),
     Column("condition", Text, info=PERSONAL),
     Column("text", Text, info=PERSONAL),
@@ -103,7 +103,6 @@ findings = Table(
     Column("serious", Boolean, nullable=False),
     Column("difficult", Boolean, nullable=False),
     Column("confidence", Float, nullable=False),
-    Column("created_at", Time),
     Column("place", BigInteger, nullable=False),  # see places.py
     *_counting_columns(),
     Index(None, "drug", "concept_id", "counted", "place"),  # a drug's and a pair's pages

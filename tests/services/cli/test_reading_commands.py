@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from sidestream.services.store import tables
+from sidestream.services.store.places import place_of
 from sidestream.services.store.withheld import expire_withheld
 from tests.fakes import NOON, fake_stages, ingest, post, rows
 from tests.streams.sources.services import Rules, http_service, jetstream, jetstream_event, tweet
@@ -73,10 +74,11 @@ def test_withheld_digests_expire_and_the_days_totals_stay(store):
     ingest(store, *events)
     before = {value for row in rows(store, tables.posts, "key", "author", "wording") for value in row}
     assert [expire_withheld(store, NOON + timedelta(days)) for days in (30, 31, 32)] == [0, 3, 0]
-    after = rows(store, tables.findings, "post_key", "author", "wording", "created_at")
+    after = rows(store, tables.posts, "key", "author", "wording", "created_at")
     assert [len(set(column)) for column in zip(*after, strict=True)] == [3, 2, 1, 1]
     assert before.isdisjoint(value for row in after for value in row) and after[0][3].hour == 0
-    assert {row[0] for row in after} == {key for (key,) in rows(store, tables.posts, "key")}
+    found = rows(store, tables.findings, "post_key", "author", "place")
+    assert found == [(key, author, place_of(midnight, key)) for key, author, _, midnight in after]
 
 
 TWEET = b'{"id_str": "1149825924029980675", "text": "a seizure on Zoloft", "user": {"id_str": "9"}}'

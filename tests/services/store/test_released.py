@@ -84,6 +84,9 @@ def _comparable(row, names):
 MOVED = {"posts": {"mentions"}, "findings": {"text", "cue", "hard_terms", "candidates", "score"}}
 MOVED["alerts"] = {"notified_episode", "failed_attempts", "next_attempt_at"}  # and these into `deliveries`
 
+# These were copies of the post's own.
+COPIED = {"findings": {"wording", "thread", "created_at"}, "post_drugs": {"wording", "thread"}}
+
 
 def test_every_value_in_every_table_survives(dumped, released):
     with released.read() as connection:
@@ -91,7 +94,9 @@ def test_every_value_in_every_table_survives(dumped, released):
             after = connection.execute(select(tables.metadata.tables[name])).mappings().all()
             assert len(after) == len(before) > 0, name
             before = [{**row, "wording": row["wording"][:16]} if "wording" in row else row for row in before]
-            columns = [column for column in before[0] if column not in MOVED.get(name, ())]
+            columns = [
+                column for column in before[0] if column not in {*MOVED.get(name, ()), *COPIED.get(name, ())}
+            ]
             kept = [_comparable(row, columns) for row in after]
             assert [row for row in before if _comparable(row, columns) not in kept] == [], name
 

@@ -59,7 +59,7 @@ def test_a_finding_for_each_reaction_and_drug(store):
 
 def test_the_day_is_the_posts_own_in_utc(store):
     ingest(store, post(created_at=datetime(2020, 1, 1, 23, tzinfo=timezone(timedelta(hours=-5)))))
-    ((day, created_at),) = rows(store, findings, "day", "created_at")
+    ((day,),), ((created_at,),) = rows(store, findings, "day"), rows(store, posts, "created_at")
     assert (day, created_at.isoformat()) == (date(2020, 1, 2), "2020-01-02T04:00:00+00:00")
 
 

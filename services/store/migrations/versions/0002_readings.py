@@ -18,7 +18,7 @@ down_revision = "0001"
 
 _JSON = sa.JSON(none_as_null=True)
 _TIME = sa.DateTime(timezone=True)
-_SHARED = ("source", "dataset", "day", "author", "thread", "wording")
+_SHARED = ("source", "dataset", "day", "author")
 _LISTED = "status = 'reported' OR review NOT IN ('unreviewed', 'reopened')"
 _OLD_INDEXES = (
     "concept_id_counted_created_at",
@@ -34,7 +34,7 @@ _ADDED: dict[str, list[tuple[str, Any, str | None]]] = {  # a column that is nev
         ("possibly_serious", sa.Boolean, "false"),
         ("excluded", sa.Integer, "0"),
         ("answer", sa.LargeBinary, "''"),
-        ("words", sa.Text, None),
+        ("words", sa.LargeBinary, None),
         ("condition", sa.Text, None),
     ],
     "post_drugs": [
@@ -43,6 +43,11 @@ _ADDED: dict[str, list[tuple[str, Any, str | None]]] = {  # a column that is nev
         ("counted", sa.Boolean, "true"),
     ],
     "findings": [("place", sa.BigInteger, "0")],
+}
+_DROPPED = {  # each is in the post's answer, or in its row of `posts`
+    "posts": ["mentions"],
+    "post_drugs": ["wording", "thread"],
+    "findings": ["candidates", "hard_terms", "cue", "text", "wording", "thread", "created_at", "score"],
 }
 
 _Row = Any
@@ -57,13 +62,13 @@ def upgrade() -> None:
         for name, kind, first in columns:
             default = sa.text(first) if first else None
             op.add_column(table, sa.Column(name, kind, nullable=not first, server_default=default))
-        op.execute(f"UPDATE {table} SET wording = substr(wording, 1, 16)")
+    op.execute("UPDATE posts SET wording = substr(wording, 1, 16)")
     op.execute("UPDATE post_drugs SET counted = false WHERE author IN (SELECT author FROM muted_authors)")
     _rebuild_answers(op.get_bind())
     op.execute(f"DELETE FROM findings WHERE NOT ({_LISTED})")
-    op.drop_column("posts", "mentions")
-    for name in ("candidates", "hard_terms", "cue", "text", "score"):
-        op.drop_column("findings", name)
+    for table, names in _DROPPED.items():
+        for name in names:
+            op.drop_column(table, name)
     _index("findings", "drug", "concept_id", "counted", "place")
     _index("findings", "concept_id", "counted", "place")
     _index("findings", "counted", "serious", "place")
@@ -88,8 +93,6 @@ def _create_tables() -> None:
         _needed("dataset"),
         sa.Column("day", sa.Date),
         sa.Column("author", sa.Text),
-        sa.Column("thread", sa.Text),
-        _needed("wording"),
     )
     _index("post_flags", "kind", "place")
     _index("post_flags", "kind", "drug", "place")
@@ -290,13 +293,13 @@ def _answer(post: _Row, reactions: list[dict[str, Any]], drugs: list[_Row]) -> b
         mentions = [[row.drug, 0, 0, row.brand] for row in drugs if not row.assumed]
     else:
         mentions = [[m["name"], m["start"], m["end"], m.get("brand")] for m in post.mentions]
-    return zlib.compress(_compact([read, mentions, post.tags]).encode(), wbits=-10)
+    return _pack([read, mentions, post.tags])
 
 
-def _words(reactions: list[dict[str, Any]]) -> str | None:
+def _words(reactions: list[dict[str, Any]]) -> bytes | None:
     parts = [{n: r[name] for n, r in enumerate(reactions) if r[name]} for name in ("cue", "hard_terms")]
-    return _compact(parts) if any(parts) else None
+    return _pack(parts) if any(parts) else None
 
 
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+def _pack(value: object) -> bytes:
+    return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), wbits=-10)
