@@ -1,27 +1,25 @@
 """Corrects the daily counts and the totals by the difference that some changed posts make."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, delete, exists, select
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exists
 
-from ..figures.counts import is_copy
-from ..store.counted import TOLD, UNCODED, Change, Counted, Told, decode
-from ..store.engines import chunks, insert_rows
+from ..store.counted import UNCODED, Change, Counted, Told
+from ..store.engines import insert_rows
 from ..store.tables import (
-    changed_posts,
     daily_counts,
     daily_models,
     daily_volumes,
     drug_totals,
     pair_totals,
-    post_drugs,
     posts,
     unjudged_days,
 )
+from .authors import Authors, Said
 from .series import ALL_DRUGS, Groups, name_of
 
 # A cell's concept is None for a drug's volume. Its amounts are posts, people, marked posts and shared people.
@@ -36,10 +34,11 @@ def apply_changes(connection: Connection, changes: Sequence[Change], groups: Gro
     different = [change for change in changes if not change.in_counts or change.before != change.after]
     gone = [change.before for change in different if change.in_counts and change.before]
     come = [change.after for change in different if change.after]
-    tally = _Tally(groups)
+    beside = Authors(connection, [*gone, *come], {change.key for change in different})
+    tally = _Tally(groups, beside.repeaters)
     old, new = tally.add(gone, -1), tally.add(come, 1)
     if old != new:
-        others = tally.voices_beside(connection, old | new, {change.key for change in different})
+        others = tally.voices_among(beside.told(), old | new)
         tally.add_people(others | old, -1)
         tally.add_people(others | new, 1)
     tally.write(connection)
@@ -54,7 +53,8 @@ def clear_counts(connection: Connection) -> None:
 
 
 class _Tally:
-    def __init__(self, groups: Groups) -> None:
+    def __init__(self, groups: Groups, repeaters: Collection[str]) -> None:
+        self._repeaters = repeaters
         self._daily: _Amounts = defaultdict(lambda: [0, 0, 0])
         self._totals: _Amounts = defaultdict(lambda: [0, 0, 0, 0])
         self._names: dict[str | None, str | None] = {}
@@ -64,7 +64,7 @@ class _Tally:
                 self._holding[member].append(group)
 
     def add(self, counted: Iterable[Counted], sign: int) -> set[_Voice]:
-        """Count posts, and the people who have no name. The others are returned, as they may be known."""
+        """Count posts, and the people who have only one. Repeaters are returned, as they may be known."""
         voices: set[_Voice] = set()
         for post in counted:
             dataset, day, source = post.dataset, post.day.isoformat(), post.source
@@ -78,7 +78,7 @@ class _Tally:
                     total[2] += sign
                 if concept and post.original and not post.echo:
                     continue
-                if post.author:
+                if post.author and post.author in self._repeaters:
                     voices.add((post.author, drug, concept, dataset, source, post.day if in_trends else None))
                 else:
                     daily[1] += sign * in_trends
@@ -97,17 +97,15 @@ class _Tally:
                 total[1] += sign
                 total[3] += sign * (number > 0)
 
-    def voices_beside(self, connection: Connection, voices: set[_Voice], keys: set[str]) -> set[_Voice]:
-        """What the counts hold already of these authors in these cells, through other posts than `keys`."""
+    def voices_among(self, said: Iterable[Said], voices: set[_Voice]) -> set[_Voice]:
+        """Those that could be the same person in the same series as one of `voices`."""
         wanted = {voice[:3] for voice in voices}
-        days = {voice[-1] for voice in voices if voice[-1]}
-        found: set[_Voice] = set()
-        for authors in chunks({author for author, _, _ in wanted}):
-            for author, dataset, source, day, told in _told_by(connection, authors, days, keys):
-                for drug, concept in self._cells([told]):
-                    if (author, drug, concept) in wanted:
-                        found.add((author, drug, concept, dataset, source, day if told.in_trends else None))
-        return found
+        return {
+            (author, drug, concept, dataset, source, day if told.in_trends else None)
+            for author, dataset, source, day, told in said
+            for drug, concept in self._cells([told])
+            if (author, drug, concept) in wanted
+        }
 
     def _cells(self, told: Iterable[Told]) -> dict[_Cell, tuple[bool, bool]]:
         """The series that a post is in: whether in their trends, and whether marked."""
@@ -141,30 +139,6 @@ class _Tally:
             strict=True,
         ):
             _add(connection, table, sorted(rows))
-
-
-def _told_by(
-    connection: Connection, authors: list[str], days: set[date], keys: set[str]
-) -> Iterator[tuple[str, str, str, date | None, Told]]:
-    """What the counts hold of these authors' other posts. A post's day is given only if it is near `days`."""
-    queued = changed_posts.c
-    theirs = select(posts.c.key).where(
-        posts.c.author.in_(authors), ~exists().where(queued.key == posts.c.key)
-    )
-    for chunk in chunks(key for key in connection.scalars(theirs).all() if key not in keys):
-        for table, told in TOLD.items():
-            row = table.c
-            near = case((row.day.between(min(days, default=date.max), max(days, default=date.max)), row.day))
-            query = told.add_columns(row.author, row.dataset, row.source, near).where(row.post_key.in_(chunk))
-            query = query if table is post_drugs else query.where(~is_copy(row.post_key))
-            for *fields, author, dataset, source, day in connection.execute(query.distinct()):
-                yield author, dataset, source, day, Told(*fields)
-    # A post that still waits is in the counts as it was, and may have been erased since.
-    waiting = select(queued.before).where(queued.in_counts, queued.author.in_(authors))
-    for post in filter(None, map(decode, connection.scalars(waiting))):
-        for one in post.told:
-            if post.author and not (one.concept_id and post.original and not post.echo):
-                yield post.author, post.dataset, post.source, post.day, one
 
 
 def _update_models(connection: Connection, gone: Iterable[Counted], come: Iterable[Counted]) -> None:

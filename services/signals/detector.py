@@ -207,12 +207,14 @@ class Detector:
             return None
         series, last = history.series[row], history.origin + day
         sources = tuple(sorted(name for at in candidate.scope for name in history.streams[at].sources))
-        independent = window
+        calm = sum(self._sums[at].calm_reports(row, day + 1 - width, day + 1) for at in candidate.scope)
+        worth = min(calm / float(window.observed[0]), 1)
         if self._recount:
             # Daily counts know nothing of threads, or that the same people came back the next day.
             voices = self._recount(series, last - width + 1, last, sources)
             window = window.without(max(float(window.observed[0]) - voices.people, 0))
-            independent = window.shrunk(voices.clusters / max(voices.people, 1))
+            worth = min(worth, voices.clusters / max(voices.people, 1))
+        independent = window.shrunk(worth)
         power = float(strength(independent)[0])
         if power < candidate.needed or independent.observed[0] < candidate.least:
             return None

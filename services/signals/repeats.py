@@ -61,7 +61,8 @@ def mark_copies(connection: Connection, changes: Sequence[Change]) -> bool:
     for post in undecided.values():
         post.original = post.echo = None
 
-    new = sorted((r for r in map(_Report, undecided, undecided.values()) if r.claims), key=_PLACE)
+    telling = (key for key, post in undecided.items() if any(one.concept_id is not None for one in post.told))
+    new = sorted((_Report(key, undecided[key]) for key in telling), key=_PLACE)
     stored = _neighbours(connection, new, orphans | undecided.keys())
     displaced = _compare(connection, new, stored, late={c.key for c in altered})
     # A post that comes late may be the original of one that is counted. That one is decided again.

@@ -22,7 +22,7 @@ class Sums:
 
     def __init__(self, history: History, stream: Stream) -> None:
         self.quiet = quiet_days(stream.volume[0])
-        self._drug_of = history.drug_of
+        self._drug_of, self._volume = history.drug_of, stream.volume
         self._days = stream.volume.shape[1] + 1
         order = stream.series.argsort(kind="stable")
         series, day, people = stream.series[order], stream.day[order], stream.people[order]
@@ -32,10 +32,8 @@ class Sums:
         drug, start = history.drug_of[series], np.maximum(day - BASELINE_DAYS, 0)
         before = self._reports[:-1] - self._reports[self._place(series, start)]
         rough = before / np.maximum(self._posters[drug, day] - self._posters[drug, start], 1)
-        at_least_one = np.maximum(stream.volume, 1)
-        typical = np.exp(trailing(np.log(at_least_one)) / np.maximum(trailing(stream.volume > 0), 1))
         # In sixty-fourths, so that sums are exact and no verdict depends on where the history begins.
-        weights = _coarse(stream.coverage * np.minimum(1, (2 * typical + 5) / at_least_one) ** 2)
+        weights = _coarse(stream.coverage * _calm(stream.volume, stream.volume) ** 2)
         capped = np.minimum(people, np.floor(2 + 4 * rough * stream.volume[drug, day]))
         self._usual_reports = _running(weights[drug, day] * capped)
         self._usual_posters = _running(weights * stream.volume)
@@ -58,8 +56,26 @@ class Sums:
         posters = np.maximum(self._posters[drugs, end] - self._posters[drugs, start], observed)
         return Window(observed, posters, *self.usual(rows, start - baseline_days, start))
 
+    def calm_reports(self, row: int, start: int, end: int) -> float:
+        """A window's reports, with those of a day on which the drug's other posts surge worth less.
+
+        Such a day is one conversation, about a thread or a piece of news, even where no thread is named.
+        """
+        days, volume = np.arange(start, end), self._volume[self._drug_of[row]]
+        others, reports = volume.copy(), self.observed(np.array([row]), days, days + 1)
+        others[days] -= reports
+        calm = _calm(volume, others)
+        return float(reports @ np.minimum(calm[days], calm[days - 1]))  # it runs on past midnight
+
     def _place(self, rows: Indices, day: Indices | int) -> Indices:
         return self._keys.searchsorted(rows * self._days + day)
+
+
+def _calm(volume: Floats, posters: Floats) -> Floats:
+    """By day, 1 for ordinary numbers of `posters`, and less the further they are above the usual volume."""
+    typical = np.exp(trailing(np.log(np.maximum(volume, 1))) / np.maximum(trailing(volume > 0), 1))
+    calm: Floats = np.minimum(1, (2 * typical + 5) / np.maximum(posters, 1))
+    return calm
 
 
 def _coarse(values: Floats) -> Floats:

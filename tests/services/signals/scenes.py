@@ -115,14 +115,14 @@ def pairs(alerts):
 
 
 @contextmanager
-def listening(files=None):
+def listening(files=None, tls=None):
     """A server whose `calls` are the POSTs' headers and JSON. `statuses` are its first answers to them."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             server.calls.append((self.headers, body))
-            self.answer(server.statuses.pop(0) if server.statuses else 200)
+            self.answer(server.statuses.pop(0) if server.statuses else 200, b"ok")
 
         def do_GET(self):
             self.answer(200, files[self.path]) if self.path in files else self.answer(404)
@@ -137,6 +137,8 @@ def listening(files=None):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.calls, server.statuses, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
