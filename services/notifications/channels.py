@@ -72,7 +72,7 @@ class Messenger:
         self._site = site.rstrip("/")
         # One address each: a retry would otherwise repeat the message to those that had taken it.
         if not self._service.add(url.strip()) or len(self._service) != 1:
-            raise UserError("its url must be one address that Apprise knows; see docs/notifications.md")
+            raise UserError("its url must be one whole address that Apprise knows; see docs/notifications.md")
 
     def send(self, notices: Sequence[Notice]) -> str | None:
         ordered = sorted(notices, key=lambda notice: _ORDER.index(notice.topic))

@@ -246,7 +246,7 @@ def test_the_test_command_says_what_arrived(cli, mailbox, monkeypatch):
     monkeypatch.setenv("DESK", mailbox.url("desk"))
     tell(
         desk={"url_variable": "DESK"},
-        away={"url": f"mailto://me:secret@127.0.0.1:{free_port()}?to=a@example.org"},
+        away={"url": f"mailto://me:secret@127.0.0.1:{free_port()}?from=b@example.org&to=a@example.org"},
     )
     with listening() as webhook:
         monkeypatch.setenv("SIDESTREAM_WEBHOOK_URL", webhook.url)
@@ -260,7 +260,7 @@ def test_the_test_command_says_what_arrived(cli, mailbox, monkeypatch):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"url": "pigeon://secret"}, "one address"),
+        ({"url": "pigeon://secret"}, "one whole address"),
         ({"url": ""}, "needs a url"),
         ({"url_variable": "NOT_SET"}, "NOT_SET"),
         ({"drugs": ["Zolofft tablet x"]}, "not a known drug"),
