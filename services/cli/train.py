@@ -52,6 +52,7 @@ def train_all(
     normaliser(data, output, extra, seed, effort, device)
     spans(data, output, extra, held_out, seed, effort, device)
     difficulty(data, output, seed)
+    labels(data, output, seed)
 
 
 @train.command()
@@ -132,6 +133,16 @@ def difficulty(data: Data = None, output: Output = OUTPUT, seed: Seed = 0) -> No
     warn("Training the difficulty model...")
     train_difficulty(folder, output, seed)
     _report(output, "difficulty")
+
+
+@train.command()
+def labels(data: Data = None, output: Output = OUTPUT, seed: Seed = 0) -> None:
+    """Train the reader of product labels."""
+    folder = data_folder(data)
+    from ...models.labels.training.build import train_labels
+
+    train_labels(folder, _writable(output), seed)
+    _report(output, "labels")
 
 
 def _report(output: Path, model: str) -> None:
