@@ -24,6 +24,10 @@ class LabelRow(Struct, kw_only=True):
     current: bool
     """No later document of the same product, region and route has been imported."""
 
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.product or self.drug, self.region, str(self.dated)]))
+
 
 class Correction(Struct, kw_only=True):
     concept: str
@@ -54,10 +58,6 @@ def list_labels(
     order = label.document.desc(), label.drug, func.lower(label.product), label.dated.desc(), label.id
     query = select(label_drugs).where(*_of(drug)).order_by(*order).limit(limit).offset(offset)
     return [LabelRow(**row) for row in connection.execute(query).mappings()]
-
-
-def count_labels(connection: Connection, drug: str | None = None) -> int:
-    return connection.scalar(select(func.count()).select_from(label_drugs).where(*_of(drug))) or 0
 
 
 def read_label(connection: Connection, label_id: str) -> LabelRow:
