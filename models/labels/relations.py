@@ -33,7 +33,7 @@ class Relation(NamedTuple):
 def relations(concepts: "Concepts") -> list[Relation]:
     """Near twins stand for each other. A report that is graver than the label's term is never related."""
     twins, names = concepts.twins, concepts.names
-    near = {(twins.get(one, one), twins.get(other, other)) for one, other in _near(concepts)}
+    near = {(concepts.answered(one), concepts.answered(other)) for one, other in _near(concepts)}
     near |= {(twin, other) for twin, main in twins.items() for one, other in near if one == main}
     found = {pair: Relation(*pair, names[pair[1]], "related") for pair in near if pair[0] != pair[1]}
     found |= {pair: Relation(*pair, names[pair[1]], "labelled") for pair in twins.items()}

@@ -32,11 +32,15 @@ def correct_label(store: Store, names: Names, label_id: str, change: EffectChang
     concept_id = names.concepts.answered(names.concept_id(change.concept))
     concept = names.concept_name(concept_id)
     with store.write() as connection:
-        row = connection.execute(select(label_drugs).where(label_drugs.c.id == label_id).with_for_update()).first()
+        row = connection.execute(
+            select(label_drugs).where(label_drugs.c.id == label_id).with_for_update()
+        ).first()
         label = read_label(connection, label_id)
 
         def entry() -> Listed | None:
-            return next((one for one in read_entries(connection, label) if one.concept_id == concept_id), None)
+            return next(
+                (one for one in read_entries(connection, label) if one.concept_id == concept_id), None
+            )
 
         before = entry()
         if before is None and not change.listed:
@@ -52,7 +56,12 @@ def correct_label(store: Store, names: Names, label_id: str, change: EffectChang
             "reviewer": reviewer,
             "decided_at": datetime.now(UTC),
         }
-        upsert(connection, label_corrections, [{"label_id": label_id, "concept_id": concept_id, **values}], list(values))
+        upsert(
+            connection,
+            label_corrections,
+            [{"label_id": label_id, "concept_id": concept_id, **values}],
+            list(values),
+        )
         if row and label.current:
             apply_corrections(connection, row)
         subject = {"concept_id": concept_id, "concept": concept, "drugs": [label.drug]}

@@ -36,7 +36,9 @@ def list_labels(
     """The imported labels, of one drug under any of its names, or of all."""
     generic = drug and (site.names.drugs.resolve(drug) or drug.strip().lower())
     with site.store.read() as connection:
-        return Page.of(catalogue.list_labels(connection, generic, limit=limit + 1, offset=offset), offset, limit)
+        return Page.of(
+            catalogue.list_labels(connection, generic, limit=limit + 1, offset=offset), offset, limit
+        )
 
 
 @routes.json("GET", "/labels/{label_id}")

@@ -1,6 +1,14 @@
 """The pages, rendered on the server."""
 
-from . import alerts, counts, posts, reports, sessions, tools
+from . import alerts, counts, labels, posts, reports, sessions, tools
 
 # A drug's name may hold a slash, so its report's route comes before its page's.
-ROUTERS = [reports.routes, counts.routes, alerts.routes, posts.routes, tools.routes, sessions.routes]
+ROUTERS = [
+    reports.routes,
+    counts.routes,
+    alerts.routes,
+    labels.routes,
+    posts.routes,
+    tools.routes,
+    sessions.routes,
+]

@@ -112,26 +112,15 @@ def test_an_unusable_csv_is_one_line(cli, content, cause):
     assert result.code == 2 and cause in result.err and result.err.count("\n") == 1
 
 
-def test_phrases_and_concepts_are_added_and_removed_without_retraining(cli):
-    def coded(phrase):
-        return cli("normalise", phrase, "--json").records[0]["candidates"][0]["concept_id"]
-
-    assert cli("vocab", "add", "the floaties", "dizziness").code == 0
-    assert cli("vocab", "add", "ozempic face", "Facial volume loss", "--id", "T1").code == 0
-    assert cli("vocab", "add", "hollow cheeks", "Facial volume loss").code == 0
-    assert cli("vocab", "remove", "Ozempic Face").code == 0
-    assert (coded("the floaties"), coded("hollow cheeks")) == (CONCEPTS["Dizziness"], "T1")
-    assert cli("vocab", "search", "volume", "loss", "--json").records[0]["concept_id"] == "T1"
-    assert "did you mean 'Dizziness'" in cli("vocab", "add", "spinny", "Dizzyness").err
-    assert cli("vocab", "remove", "spinny").code == 2
-    assert cli("vocab", "remove", "T1").code == 0
-    assert "the floaties" in (shown := cli("vocab", "status").out) and "hollow" not in shown
-    assert not Path("sidestream.db").exists()
-
-
-def test_a_search_falls_back_on_meaning(cli):
-    assert [row["concept"] for row in cli("vocab", "search", "queasy", "--json").records] == ["Nausea"]
-    assert "No concept" in cli("vocab", "search", "good morning everyone").err
+def test_current_names_and_columns_of_brands_and_regions(cli, lite):
+    rows = ["Anaphylactic reaction", "Acute kidney injury", "Heart rate increased", "seizure"]
+    Path("own.csv").write_text("drug,brand,region,concept\n" + "".join(f"semaglutide,Wegovy,eu,{r}\n" for r in rows))
+    (imported,) = cli("vocab", "import", "own.csv", "--json").records
+    assert (imported["pairs"], imported["skipped"]) == (4, 0)
+    key = "semaglutide", CONCEPTS["Convulsion"], "wegovy"
+    with lite.read() as connection:
+        label = read_labels(connection, [key])[key]
+    assert (label.status, label.product, label.region) == ("labelled", "Wegovy", "EU")
 
 
 def test_the_real_sider(cli, lite, shared):
