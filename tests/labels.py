@@ -31,7 +31,8 @@ def spl(product, drug, day="20260105", **sections):
         for name, text in sections.items()
     )
     return (
-        f'<?xml version="1.0" encoding="UTF-8"?><document xmlns="urn:hl7-org:v3"><effectiveTime value="{day}"/>'
+        '<?xml version="1.0" encoding="UTF-8"?><document xmlns="urn:hl7-org:v3">'
+        f'<effectiveTime value="{day}"/>'
         f"<component><structuredBody><component><section><subject><manufacturedProduct><manufacturedProduct>"
         f"<name>{product}</name><asEntityWithGeneric><genericMedicine><name>{drug}</name></genericMedicine>"
         "</asEntityWithGeneric></manufacturedProduct></manufacturedProduct></subject></section></component>"

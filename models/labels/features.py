@@ -1,10 +1,10 @@
 """Describing each mention by the words around it, for the network to judge."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from .lexicon import Mention, sentences
+from .lexicon import Mention
 from .records import Section
 from .scopes import TERM, ruled_out
 from .words import FILLERS, NUMBER, Tokens
@@ -29,9 +29,7 @@ class Context:
                 self._masked[place] = TERM
         self._times = Counter(one.concept for one in whole)
         self._described = Counter(one.concept for one in whole if tokens.stems[one.places[0] - 1] == "with")
-        self._sentence: list[range] = []
-        for sentence in sentences(tokens.stems):
-            self._sentence += [sentence] * (len(sentence) + 1)
+        self._starts = [sentence.start for sentence in tokens.sentences]
         self._outer = [at for at, one in enumerate(self._masked) if one not in _IN_A_LIST]
         self._outer_words = [self._masked[at] for at in self._outer]
         self._ruled_out = ruled_out(tokens, self._masked)
@@ -41,7 +39,7 @@ class Context:
         return self._ruled_out.get(mention.places[0]) and self._ruled_out.get(mention.places[-1])
 
     def sentence(self, mention: Mention) -> range:
-        return self._sentence[mention.places[0]]
+        return self._tokens.sentences[bisect_right(self._starts, mention.places[0]) - 1]
 
     def features(self, mention: Mention) -> set[str]:
         return {*self._of_term(mention), *self._of_shape(mention), *self._of_surroundings(mention)}

@@ -3,6 +3,7 @@
 import lzma
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self, get_args
 
@@ -81,13 +82,15 @@ class EffectFinder:
         self._reader = Reader(self._lexicon.stems)
         self._numbers = {feature: number for number, feature in enumerate(tables.features)}
         self._table, self._output = weights.floats("table"), weights.floats("output")
+        # In a bulk file, each packager of a generic drug repeats the same sections.
+        self._judged = lru_cache(maxsize=256)(lambda passage: list(self.judge(passage)))
 
     def find(self, passages: Iterable[Passage]) -> list[Effect]:
         """Each concept once, by name, with the quote that shows it best."""
         best: dict[str, Judged] = {}
         sections: dict[str, set[Section]] = {}
         for passage in passages:
-            for judged in self.judge(passage):
+            for judged in self._judged(passage):
                 best[judged.concept_id] = max(judged, best.get(judged.concept_id, judged))
                 sections.setdefault(judged.concept_id, set()).add(passage.section)
         effects = [

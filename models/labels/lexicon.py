@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from .words import FILLERS, NUMBER, ORGAN_CLASS, Tokens
+from .words import FILLERS, NUMBER, Tokens
 
 Origin = Literal["name", "synonym", "learned", "variant", "part"]
 """A `part` lacks a word that the context must supply, as "ALT" does in "ALT > 3 x ULN"."""
@@ -47,23 +47,20 @@ class Lexicon:
 
     def mentions(self, tokens: Tokens) -> Iterator[Mention]:
         stems = tokens.stems
-        for sentence in sentences(stems):
-            for at in sentence:
-                if terms := self._by_rarest.get(stems[at]):
+        for sentence in tokens.sentences:
+            present = set(stems[sentence.start : sentence.stop])
+            # Few terms have all their words in one sentence, so most are passed over here.
+            possible = {
+                rarest: [one for one in self._by_rarest[rarest] if one[0] <= present]
+                for rarest in self._by_rarest.keys() & present
+            }
+            for at in sentence if possible else ():
+                if terms := possible.get(stems[at]):
                     window = range(max(sentence.start, at - _REACH), min(sentence.stop, at + _REACH + 1))
                     near = set(stems[window.start : window.stop])
                     for wanted, term in terms:
                         if wanted <= near and (mention := _place(term, stems, at, window)):
                             yield mention
-
-
-def sentences(stems: list[str]) -> Iterator[range]:
-    start = 0
-    for at, one in enumerate(stems):
-        if one in (".", ORGAN_CLASS):
-            yield range(start, at)
-            start = at + 1
-    yield range(start, len(stems))
 
 
 def _place(term: Term, stems: list[str], at: int, window: range) -> Mention | None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from .lexicon import sentences
 from .words import FREQUENCY, NUMBER, Tokens
 
 TERM = "§"
@@ -56,8 +55,10 @@ def ruled_out(tokens: Tokens, masked: list[str]) -> dict[int, str]:
 
 
 def _clauses(tokens: Tokens, masked: list[str]) -> Iterator[range]:
-    """Items and headings have no full stop, so a capital ends a clause too, unless it may start a name."""
-    for sentence in sentences(tokens.stems):
+    """Those that a rule may match. Items and headings have no full stop, so a capital may end one."""
+    for sentence in tokens.sentences:
+        if _CUES.isdisjoint(masked[sentence.start : sentence.stop]):
+            continue
         start = sentence.start
         for at in sentence:
             item = tokens.capitals[at] and masked[at - 1] in _ENDS_ITEM

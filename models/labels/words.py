@@ -1,7 +1,7 @@
 """A label's text as stems, which are the same in US and British spelling and however it was laid out."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -72,6 +72,8 @@ _FOOTNOTE = re.compile(r"[a-m]$|\d+$")
 _BREAK = re.compile(r"((?<=[^\W\d_])(?:[-\xad]?[ \t]?\n[ \t]{0,80}|\xad)(?=[a-z]))")
 _LAST_WORD, _FIRST_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]+$"), re.compile(r"[a-z]+")
 _LONGEST_WORD = 40
+_STOPS = {".", ORGAN_CLASS}
+_OPENERS = {"No", "None", "Neither", "There", "The", "This", "These", "It", "If", "Do"}
 
 
 class Tokens(NamedTuple):
@@ -79,6 +81,7 @@ class Tokens(NamedTuple):
     matches: list[re.Match[str]]
     capitals: list[bool]
     """Whether each starts with a capital, as a new cell or item does. Abbreviations do not count."""
+    sentences: list[range]
 
 
 @lru_cache(maxsize=50_000)
@@ -102,6 +105,20 @@ def term_stems(term: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(one for one in stems if one not in fillers))
 
 
+@lru_cache(maxsize=50_000)
+def _is_capitalised(word: str) -> bool:
+    return word[0].isupper() and not word.isupper()
+
+
+def _sentences(words: list[str], stems: list[str]) -> Iterator[range]:
+    """A heading or an item has no full stop, so the next sentence is also known by its first word."""
+    start = 0
+    for at in [at for at, one in enumerate(stems) if one in _STOPS or words[at] in _OPENERS]:
+        yield range(start, at)
+        start = at + (stems[at] in _STOPS)
+    yield range(start, len(stems))
+
+
 class Reader:
     """Splits text into stems. `known` holds those of the terms, by which broken words are recognised."""
 
@@ -112,9 +129,10 @@ class Reader:
     def tokens(self, text: str) -> Tokens:
         """Line breaks count for nothing, because openFDA's text has none."""
         matches = list(_TOKEN.finditer(text))
+        words = [one[0] for one in matches]
         stems = [_KINDS[one.lastgroup] if one.lastgroup else self._stem(one[0]) for one in matches]
-        capitals = [one[0][0].isupper() and not one[0].isupper() for one in matches]
-        return Tokens(stems, matches, capitals)
+        capitals = list(map(_is_capitalised, words))
+        return Tokens(stems, matches, capitals, list(_sentences(words, stems)))
 
     def mend(self, text: str) -> str:
         r"""Join the words that a narrow column has broken, with or without a hyphen.

@@ -70,7 +70,11 @@ def accuracy(folder, sections, terms):
 
 def speed(folder, sections):
     for count in (100, 1000):
-        records = [made.record(name, "", **own) for name, own in islice(cycle(sections.items()), count)]
+        # Each copy is made different, or the reader would remember it.
+        records = [
+            made.record(name, "", **{field: f"{text} {number}" for field, text in own.items()})
+            for number, (name, own) in enumerate(islice(cycle(sections.items()), count))
+        ]
         path, before = made.openfda(folder / "bulk.json", records), os.times()
         measured = run([SIDESTREAM, "vocab", "read", path, "--json"], folder, watch_memory=True)
         used = sum(os.times()[2:4]) - sum(before[2:4])

@@ -29,7 +29,7 @@ def found(finder, text):
         ("Diarrhea and dyspnoea were frequent.", {"Diarrhoea", "Dyspnoea"}),
         ("Elevations of serum lipase occurred.", {"Lipase increased"}),
         ("Not known: acute kidney injury, seizures", {"Renal failure acute", "Convulsion"}),
-        ("Eye disorders\nCommon\nDry eye\nCardiac disorders\nRare\nPalpitations", {"Dry eye", "Palpitations"}),
+        ("Eye disorders\nCommon\nDry eye\nCardiac disorders\nRare\nSyncope", {"Dry eye", "Syncope"}),
         ("There were no reports of seizures or hepatic failure. Headache was common.", {"Headache"}),
         ("It is not associated with weight gain, but nausea is frequent.", {"Nausea"}),
         ("Pancreatitis was not observed in the trials.", set()),

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -28,7 +29,7 @@ FORMATS = {
     "text": TEXT.encode(),
     "utf-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "cp1252": TEXT.encode("cp1252"),
-    "unnumbered": "\n".join(line.lstrip("0123456789. ") for line in TEXT.splitlines()).encode(),
+    "unnumbered": re.sub(r"(?m)^\d+\.\d* ", "", TEXT).encode(),
     "two strengths": (TEXT.partition("Package leaflet")[0] + TEXT.replace("5 mg", "10 mg")).encode(),
     "us text": US_TEXT.encode(),
     "word": docx(TEXT, DELETED),
@@ -130,7 +131,9 @@ def test_read_prints_a_line_a_label_goes_on_after_a_bad_file_and_stores_nothing(
 def test_an_import_leaves_out_useless_labels_and_a_failed_one_changes_nothing(cli):
     openfda("bulk.json", [RECORD, record("Ozempic", "semaglutide"), {"adverse_reactions": ["Nausea"]}])
     result = cli("vocab", "import", "bulk.json", "--json")
-    assert result.records == [{"name": "bulk.json", "dated": "2026-01-05", "drugs": 1, "pairs": 3, "skipped": 2}]
+    assert result.records == [
+        {"name": "bulk.json", "dated": "2026-01-05", "drugs": 1, "pairs": 3, "skipped": 2}
+    ]
     assert "Ozempic lists no side effect" in result.err and "give --drug" in result.err
     Path("bulk.json").write_text(BULK[:-2] + ', {"set_id": ')
     assert cli("vocab", "import", "bulk.json").code == 2

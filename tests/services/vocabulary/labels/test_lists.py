@@ -114,7 +114,9 @@ def test_an_unusable_csv_is_one_line(cli, content, cause):
 
 def test_current_names_and_columns_of_brands_and_regions(cli, lite):
     rows = ["Anaphylactic reaction", "Acute kidney injury", "Heart rate increased", "seizure"]
-    Path("own.csv").write_text("drug,brand,region,concept\n" + "".join(f"semaglutide,Wegovy,eu,{r}\n" for r in rows))
+    Path("own.csv").write_text(
+        "drug,brand,region,concept\n" + "".join(f"semaglutide,Wegovy,eu,{r}\n" for r in rows)
+    )
     (imported,) = cli("vocab", "import", "own.csv", "--json").records
     assert (imported["pairs"], imported["skipped"]) == (4, 0)
     key = "semaglutide", CONCEPTS["Convulsion"], "wegovy"

@@ -120,7 +120,9 @@ def test_a_released_databases_rows_hold_for_every_brand_and_know_their_near_term
                 connection.exec_driver_sql(f"INSERT INTO {values}")
             migrations.upgrade(connection)
             assert list_labels(connection)[0].id == ProductLabel(drug="semaglutide").id_in("old.csv")
-        statuses = [judged(store, name, "rybelsus") for name in ("Pancreatitis acute", "Pancreatitis", "Rash")]
+        statuses = [
+            judged(store, name, "rybelsus") for name in ("Pancreatitis acute", "Pancreatitis", "Rash")
+        ]
     assert statuses == ["labelled", "related", "unlabelled"]
 
 
