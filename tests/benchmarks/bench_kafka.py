@@ -121,15 +121,14 @@ def throughput(store, workers, posts, options):
         print(f"CPU of {name}: {1000 * (seconds - cpu_before[name]) / max(1, done - first):.2f} ms a post")
     memory = max(sum(member.memory_info().rss for member in family(process)) for process in processes)
     print(f"memory of a worker with its models: {memory / 2**20:.0f} MB")
-    return running
 
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("--posts", type=int, default=40_000)
+    parser.add_argument("--posts", type=int, default=30_000)
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--budget-s", type=float, default=25, help="stop then, with the backlog done or not")
-    parser.add_argument("--paced-s", type=float, default=8)
+    parser.add_argument("--budget-s", type=float, default=20, help="stop then, with the backlog done or not")
+    parser.add_argument("--paced-s", type=float, default=6, help="0 leaves out the delay and the takeover")
     options = parser.parse_args()
     tweets = real_tweets()
     print(hardware())
@@ -146,12 +145,15 @@ def main():
             with store.write() as connection:
                 migrations.upgrade(connection)
             posts = drug_posts(tweets)
-            running = throughput(store, workers, posts, options)
-            if options.paced_s:
+            if options.paced_s:  # first, because detection is busy for a while after a backlog
+                first, second = workers.start(), workers.start()
+                workers.until_in_group(2)
+                send(islice(posts, 100))
                 workers.drain()
                 latency(store, posts, options.paced_s)
-                if len(running) > 1:
-                    takeover(store, workers, running[0], posts)
+                takeover(store, workers, second, posts)
+                first.stop()
+            throughput(store, workers, posts, options)
 
 
 if __name__ == "__main__":
