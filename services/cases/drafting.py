@@ -30,6 +30,9 @@ _EVENTS: dict[Criterion | Tag, str] = {
     "compounded_or_counterfeit": "Suspected counterfeit product",
     "product_complaint": "Product complaint",
 }
+# Each of these situations is one of two things. Its term fits only if the post says so.
+_SAID: dict[str, str] = {"overdose_or_misuse": "overdos", "compounded_or_counterfeit": "counterfeit|fake"}
+_OTHER_USE = "Product use issue"
 _ID_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # they spell no word, and none passes for a digit
 _SENTENCE_END = re.compile(r"[.!?]+\s|\n+")
 _AGE = re.compile(r"(?<![\d.])(\d{1,3})(?![\d']|\.\d|’?s\b)[ -]*(?:(month|week|day)s?\b)?", re.IGNORECASE)
@@ -148,7 +151,10 @@ def _events(post: StoredPost) -> list[CaseReaction]:
         shown += [one for one in post.evidence if one.kind == "serious" and kind in gravest]
         words = (post.text or "")[shown[0].start : shown[0].end] if shown else ""
         criteria = list(post.seriousness) if kind in gravest else []
-        events.append(CaseReaction(words=_cut(words), concept=_EVENTS[kind], criteria=criteria))
+        fits = re.search(_SAID.get(kind, ""), post.text or "", re.IGNORECASE)
+        events.append(
+            CaseReaction(words=_cut(words), concept=_EVENTS[kind] if fits else _OTHER_USE, criteria=criteria)
+        )
     _add_course(post, [(0, event) for event in events[: len(gravest)]])
     return events
 

@@ -1,11 +1,15 @@
 """Drafts a case's narrative. It says what the fields say, quotes the posts, and infers nothing."""
 
+import html
+import re
 from collections.abc import Mapping
 from datetime import date
 
 from . import wording
 from .record import Case, CaseDrug, CaseReaction, Patient, Source
 from .wording import listed
+
+_UNESCAPED = re.compile(r"<|&(?!#?\w+;)")
 
 
 def draft_narrative(case: Case) -> str:
@@ -52,7 +56,11 @@ def _origin(source: Source) -> str:
 
 
 def _quote(source: Source) -> str:
-    return f"The post reads: “{source.text.strip()}”" if source.text else "Its words are not kept."
+    if not source.text:
+        return "Its words are not kept."
+    # A platform that escapes HTML leaves no bare < or &. In any other text, an escape is the writer's own.
+    text = source.text if _UNESCAPED.search(source.text) else html.unescape(source.text)
+    return f"The post reads: “{text.strip()}”"
 
 
 def _patient(patient: Patient) -> str:

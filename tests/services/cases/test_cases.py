@@ -68,6 +68,7 @@ def test_a_case_is_filled_in_from_the_models(desk):
     [
         ("Wegovy put me in the hospital", [("hospital", "Hospitalisation", ["hospitalisation"])], 15),
         ("8 weeks pregnant and on Ozempic", [("pregnant", "Exposure during pregnancy", [])], 90),
+        ("An overdose of Ozempic", [("overdose", "Overdose", [])], 90),
         ("Started Ozempic today", [], 90),
     ],
 )
@@ -96,6 +97,11 @@ def test_decisions_and_entered_details_carry_over(lite):
         "unknown",
         "Outcome, as entered on the post: banana",
     )
+
+
+def test_the_narrative_quotes_a_post_as_its_writer_saw_it(lite):
+    assert "Zoloft: nausea & can't eat" in lite.case("Zoloft: nausea &amp; can&#39;t eat").narrative
+    assert "nausea & I typed &amp;" in lite.case("Zoloft: nausea & I typed &amp;", "2").narrative
 
 
 def test_who_the_writer_is(lite):
