@@ -73,17 +73,21 @@ class Messenger:
         # One address each: a retry would otherwise repeat the message to those that had taken it.
         if not self._service.add(url.strip()) or len(self._service) != 1:
             raise UserError("its url must be one whole address that Apprise knows; see docs/notifications.md")
+        self._format = "text" if self._service[0].notify_format == "text" else "markdown"
 
     def send(self, notices: Sequence[Notice]) -> str | None:
         ordered = sorted(notices, key=lambda notice: _ORDER.index(notice.topic))
-        lines = [f"{notice.line}\n{notice.link}" for notice in ordered[:_MOST_LINES]]
+        lines = [(notice.line, notice.link) for notice in ordered[:_MOST_LINES]]
         if len(ordered) > _MOST_LINES:
-            lines.append(f"And {len(ordered) - _MOST_LINES:,} more.\n{self._site}/")
+            lines.append((f"And {len(ordered) - _MOST_LINES:,} more.", f"{self._site}/"))
+        # Given plain text, Apprise escapes the link for Teams, where it can then not be followed.
+        layout = "{0}\n{1}" if self._format == "text" else "{0} [{1}]({1})"
+        body = "\n\n".join(layout.format(*line) for line in lines)
         counts = Counter(_NOUNS[notice.topic] for notice in ordered)
         title = ", ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items())
         if len(ordered) == 1:
             title = ordered[0].line.partition(". ")[0].rstrip(".")
-        result = self._service.notify("\n\n".join(lines), f"sidestream: {title}", body_format="text")
+        result = self._service.notify(body, f"sidestream: {title}", body_format=self._format)
         if result:
             return None
         warnings = (entry.message for entry in result.logs() if entry.level in ("WARNING", "ERROR"))

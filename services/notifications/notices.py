@@ -25,6 +25,7 @@ CASE_WARNING = timedelta(days=3)
 
 # A drug's name can be an archive's own field, so it must not be able to ping a channel or make a link.
 _NOT_IN_A_NAME = re.compile(r"[^\w ,'()/+%-]|_|(?<=/)/")
+_MARKUP = re.compile(r"[][<>@]")
 _LONGEST_NAME = 160
 
 
@@ -125,7 +126,8 @@ def _silent_sources(connection: Connection, site: str, now: datetime) -> Iterato
         # One that has only just been started, or whose first try failed, is given its ten minutes.
         if source.silent_since and now - source.silent_since >= SILENCE:
             since = f"{source.silent_since:%Y-%m-%d %H:%M} UTC"
-            line = f"Nothing has come from {source.source} since {since}. {source.cause} {source.remedy}"
+            cause = _MARKUP.sub(" ", source.cause or "")  # it can quote the service
+            line = f"Nothing has come from {source.source} since {since}. {cause} {source.remedy}"
             yield Notice(f"source:{source.source}:{since}", "sources", [], line, f"{site}/", now)
 
 

@@ -43,11 +43,11 @@ class Mailbox:
         return "250 OK"
 
     def url(self, name):
-        return f"mailto://127.0.0.1:{self.port}?from=monitor@example.org&to={name}@example.org&format=text"
+        return f"mailto://127.0.0.1:{self.port}?from=monitor@example.org&to={name}@example.org"
 
     def texts(self, name="desk"):
         own = [message for message in self.messages if f"{name}@" in message["To"]]
-        return [f"{message['Subject']}\n{message.get_body().get_content()}" for message in own]
+        return [f"{message['Subject']}\n{message.get_body(['plain']).get_content()}" for message in own]
 
 
 @pytest.fixture
@@ -181,7 +181,7 @@ def test_slack_and_teams_get_it_and_a_name_cannot_ping_them(lite, monkeypatch):
         ((_, body),) = server.calls
         text = json.dumps(body)
         assert "Convulsion" in text and "http://127.0.0.1:8000/inbox/" in text
-        assert not any(markup in text for markup in ("!channel", "@here", "](", "b.example"))
+        assert not any(markup in text for markup in ("!channel", "@here", "[a]", "b.example"))
 
 
 def test_a_case_is_told_when_nearly_due_and_when_overdue(cli, lite, mailbox):
