@@ -56,7 +56,7 @@ def withdraw(connection: Connection, old: Row[Any], evidence: Evidence, because:
     values = {**evidence.figures(), "withdrawn": True, "strength": None, "detected_on": None}
     if not old.withdrawn:
         because = because or _why(
-            old.posts - len(linked), len(linked - evidence.roles.keys()), values["posts"]
+            old.posts - len(linked), len(linked - evidence.roles.keys()), len(evidence.reports)
         )
         values.update(withdrawn_because=because, revision=old.revision + 1)
         record(connection, old, "withdraw", "withdrawn", because)

@@ -39,7 +39,7 @@ def read_reports(connection: Connection, which: ColumnElement[bool]) -> list[Rep
     query = select(*posts.c[Report._fields[:-1]], copies.c.echo).outerjoin(
         copies, copies.c.post_key == posts.c.key
     )
-    return [Report(*row) for row in connection.execute(query.where(which))]
+    return [Report._make(row) for row in connection.execute(query.where(which))]
 
 
 class Evidence:

@@ -54,7 +54,7 @@ def adopt_rules(store: Store, rules: Rules) -> None:
         counted = select(daily_volumes.c.dataset, daily_volumes.c.day).where(
             daily_volumes.c.drug == ALL_DRUGS
         )
-        upsert(connection, unjudged_days, connection.execute(counted.distinct()).mappings().all())
+        upsert(connection, unjudged_days, [row._asdict() for row in connection.execute(counted.distinct())])
         if any(old.get(name) != new[name] for name in ("groups", "method")):
             clear_counts(connection)
             queue_all(connection)
@@ -106,7 +106,7 @@ def _count(store: Store) -> bool:
             connection, changes, read_watches(connection, store.settings.models), datetime.now(UTC)
         )
         days = connection.execute(delete(changed_days).returning(changed_days.c.dataset, changed_days.c.day))
-        upsert(connection, unjudged_days, days.mappings().all())
+        upsert(connection, unjudged_days, [row._asdict() for row in days])
         if not more:
             connection.execute(delete(properties).where(properties.c.name == _RECOUNTING))
     return more

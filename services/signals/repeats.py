@@ -200,7 +200,7 @@ def _sizes(connection: Connection, pairs: Iterable[_Pair]) -> dict[_Pair, int]:
 
 
 @cache
-def _around(table: Table) -> "CompoundSelect[Any]":
+def _around(table: Table) -> "CompoundSelect[*tuple[Any, ...]]":
     """A pair's nearest reports on both sides of a place, without those that wait to be counted."""
     row = table.c
     waiting = select(changed_posts).where(changed_posts.c.key == row.post_key, ~changed_posts.c.in_counts)

@@ -153,7 +153,7 @@ class Spikes:
             withdraw(connection, old, Evidence(left), because)
 
     def _evidence(self, series: Series, episode: list[Rise]) -> Evidence:
-        sources = {}
+        sources: dict[date, frozenset[str]] = {}
         for rise in episode:
             sources |= dict.fromkeys(map(to_date, range(rise.first, rise.last + 1)), frozenset(rise.sources))
         reports = self._reports(series, episode[0].first, episode[-1].last)

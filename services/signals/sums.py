@@ -68,7 +68,8 @@ class Sums:
         return float(reports @ np.minimum(calm[days], calm[days - 1]))  # it runs on past midnight
 
     def _place(self, rows: Indices, day: Indices | int) -> Indices:
-        return self._keys.searchsorted(rows * self._days + day)
+        places: Indices = self._keys.searchsorted(rows * self._days + day)
+        return places
 
 
 def _calm(volume: Floats, posters: Floats) -> Floats:
