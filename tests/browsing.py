@@ -10,6 +10,7 @@ from sidestream.services.web.server import listen, make_server
 from sidestream.services.web.upkeep import upkeep
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -31,9 +32,22 @@ def chromium():
 
 
 @contextmanager
-def serving(store):
+def watched_tab(browser, site, **options):
+    """A tab in which a script error, a breach of the content policy or a foreign request fails the test."""
+    problems = []
+    with browser.new_context(base_url=site, **options) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error.message))
+        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+        page.on("request", lambda request: request.url.startswith(site) or problems.append(request.url))
+        yield page
+    assert problems == []
+
+
+@contextmanager
+def serving(store, stages=None):
     """Serve a store whose `port` setting is 0, and give its address."""
-    server = make_server(store)
+    server = make_server(store, stages)
     with listen(store) as listener, upkeep(store):
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

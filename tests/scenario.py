@@ -4,9 +4,13 @@ import random
 import re
 from datetime import UTC, datetime, timedelta
 
+from sqlalchemy import select
+
 from sidestream.models import Candidate, Document, DrugMention, Post, Reaction
+from sidestream.services.listings.posts import read_posts
 from sidestream.services.signals.job import detect
 from sidestream.services.store import StoreSink
+from sidestream.services.store.tables import posts
 from sidestream.services.vocabulary.labels.status import replace_labels
 from sidestream.streams.events import Gap, Position
 from sidestream.streams.messages import Batch
@@ -80,6 +84,23 @@ def write(store, *documents, **extras):
     StoreSink(store, "test").write(Batch(documents=list(documents), **extras))
     detect(store)
     return [one.key for one in documents]
+
+
+def store_posts(store, *texts, **fields):
+    """Posts that a list shows in this order."""
+    latest = datetime(2026, 3, 1, 12, tzinfo=UTC)
+    return write(
+        store,
+        *(document(store, n, text, latest - timedelta(minutes=n), **fields) for n, text in enumerate(texts)),
+    )
+
+
+def decided(store, *fields):
+    """These fields of each reaction that has a decision, the newest post's first."""
+    with store.read() as connection:
+        keys = connection.scalars(select(posts.c.key).order_by(posts.c.created_at.desc())).all()
+        mentions = [one for post in read_posts(connection, keys) for one in post.reactions if one.reviewer]
+    return [tuple(getattr(one, name) for name in fields) for one in mentions]
 
 
 def import_labels(store):

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from ...config import UserError
-from ..store.tables import tokens, users
+from ..store.engines import upsert
+from ..store.tables import properties, tokens, users
 
 Role = Literal["viewer", "reviewer"]
 
@@ -19,6 +20,7 @@ SESSION = timedelta(hours=12)
 LEAST_PASSWORD_CHARACTERS = 12
 
 _NAME = re.compile(r"\w[\w.@+-]{0,63}")
+_CLOSED = "sign_in_needed"
 _COST = (2**14, 8, 5)  # scrypt's N, r and p
 
 
@@ -30,8 +32,8 @@ class User(NamedTuple):
 def add_user(connection: Connection, name: str, role: Role, password: str | None) -> None:
     if not _NAME.fullmatch(name):
         raise UserError(f"{name[:70]!r} cannot be a user's name; use up to 64 letters, digits and . @ + - _")
-    if connection.scalar(select(users.c.name).where(users.c.name == name)):
-        raise UserError(f"there is a user named {name!r} already; see `sidestream users --help`")
+    if taken := _stored_name(connection, name):
+        raise UserError(f"there is a user named {taken!r} already; see `sidestream users --help`")
     hashed = None if password is None else _new_hash(password)
     connection.execute(
         insert(users).values(name=name, role=role, password=hashed, created_at=datetime.now(UTC))
@@ -39,7 +41,8 @@ def add_user(connection: Connection, name: str, role: Role, password: str | None
 
 
 def find_user(connection: Connection, name: str) -> User:
-    for row in connection.execute(select(users.c.name, users.c.role).where(users.c.name == name)):
+    stored = _stored_name(connection, name)
+    for row in connection.execute(select(users.c.name, users.c.role).where(users.c.name == stored)):
         return User(*row)
     raise UserError(f"there is no user named {name!r}; see `sidestream users list`")
 
@@ -54,7 +57,20 @@ def has_users(connection: Connection) -> bool:
     return connection.scalar(select(users.c.name).limit(1)) is not None
 
 
+def needs_sign_in(connection: Connection) -> bool:
+    """It does from the first user on, even when the last has been removed, until `open_site`."""
+    closed = select(properties.c.name).where(properties.c.name == _CLOSED)
+    return has_users(connection) or connection.scalar(closed) is not None
+
+
+def open_site(connection: Connection) -> None:
+    if has_users(connection):
+        raise UserError("there are users, so everyone must sign in; remove them first")
+    connection.execute(delete(properties).where(properties.c.name == _CLOSED))
+
+
 def remove_user(connection: Connection, user: User) -> None:
+    upsert(connection, properties, [{"name": _CLOSED, "value": "true"}])
     connection.execute(delete(tokens).where(tokens.c.user_name == user.name))
     connection.execute(delete(users).where(users.c.name == user.name))
 
@@ -73,11 +89,7 @@ def set_password(connection: Connection, user: User, password: str) -> None:
 
 def check_password(connection: Connection, name: str, password: str) -> User | None:
     """It takes as long for an unknown name, so that timing gives no name away."""
-    row = (
-        connection.execute(select(users).where(users.c.name == name)).first()
-        if _NAME.fullmatch(name)
-        else None
-    )
+    row = connection.execute(select(users).where(users.c.name == _stored_name(connection, name))).first()
     stored = row.password if row and row.password else _hash_line(_COST, b"", b"")
     _, n, r, p, salt, expected = stored.split("$")
     actual = _scrypt(password, bytes.fromhex(salt), (int(n), int(r), int(p)))
@@ -105,6 +117,17 @@ def user_of(connection: Connection, token: str) -> User | None:
     query = select(users.c.name, users.c.role).join(tokens, tokens.c.user_name == users.c.name)
     row = connection.execute(query.where(tokens.c.digest == _digest(token), in_date)).first()
     return User(*row) if row else None
+
+
+def folded(name: str) -> str:
+    """Names that differ only in case, or in how a letter is composed, are one name."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _stored_name(connection: Connection, name: str) -> str | None:
+    """An older database may hold both Kim and kim. Each then answers to its exact name."""
+    alike = [one for one in connection.scalars(select(users.c.name)) if folded(one) == folded(name)]
+    return name if name in alike else min(alike, default=None)
 
 
 def _new_token(connection: Connection, user: User, expires_at: datetime | None) -> str:

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from ...streams.screening import repair_text
@@ -28,6 +28,18 @@ register_url_convertor("name", _Name())
 
 
 class PostQuery(Filter):
-    q: str | None = Field(default=None, max_length=200, description="Words that the post must hold.")
     cursor: str | None = Field(default=None, description="The `next` of the page before.")
     limit: int = Field(default=20, ge=1, le=200)
+
+
+class TrailQuery(BaseModel):
+    post: Text | None = Field(default=None, description="A post's key.")
+    alert: Text | None = Field(default=None, description="An alert's id.")
+    before: Serial | None = Field(default=None, description="The `next` of the page before.")
+    limit: int = Field(default=50, ge=1, le=200)
+    actor: Text | None = Field(default=None, description="Who did it.")
+    action: Text | None = Field(default=None, description="Such as `confirm`, `reject` or `dismiss`.")
+    drug: Text | None = None
+    concept: Text | None = None
+    since: Day = None
+    until: Day = None

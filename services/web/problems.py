@@ -1,11 +1,13 @@
 """Errors as answers: JSON for the API, and a page for people."""
 
 import logging
+from typing import Self
 from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from ...config import UserError
@@ -18,6 +20,22 @@ from .rendering import link, render_problem
 log = logging.getLogger(__name__)
 
 _STATUSES: dict[type[Exception], int] = {Gone: 410, NotFound: 404, Conflict: 409}
+
+
+class Mistakes:
+    """Catches what is wrong with a page's filters, to be shown beside them. They keep what was typed."""
+
+    message: str | None = None
+    status = 200
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        if isinstance(error, ValidationError | UserError) and not isinstance(error, Unavailable):
+            self.status, message = _explain(error)
+            self.message = repair_text(message)
+        return self.message is not None
 
 
 def handle_problems(app: FastAPI) -> None:
@@ -44,14 +62,17 @@ def _explain(error: Exception) -> tuple[int, str]:
             error.status_code,
             "there is nothing at this address" if error.status_code == 404 else error.detail,
         )
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, RequestValidationError | ValidationError):
         # The value is left out: it may be a post, or a password.
         problem = error.errors()[0]
         if problem["type"] == "json_invalid":
             return 400, "the body is not valid JSON"
         if problem["loc"] == ("body",):
             return 400, "send a JSON object as the body, with Content-Type: application/json"
-        name = ".".join(map(str, problem["loc"][1:]))[:100]
+        path = problem["loc"][isinstance(error, RequestValidationError) :]  # less "query" or "body"
+        name = ".".join(map(str, path))[:100]
+        if problem["type"] == "extra_forbidden":
+            return 400, f"{name}: there is no such parameter or field"
         if problem["type"].startswith("date_"):
             return 400, f"{name}: give a day like 2026-03-01"
         return 400, f"{name}: {problem['msg']}"

@@ -11,14 +11,12 @@ import msgspec
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from sqlalchemy import Connection
 
-from ..listings.posts import StoredPost
+from ..cases.wording import CRITERIA, ROLES, SITUATIONS
 from ..review.audit import Entry
 from ..review.changes import REASONS
 from ..store.erasure import has_demo_posts
-from ..vocabulary.labels.status import Label, Pair, read_labels
-from . import charts, highlights
+from . import cards, charts, highlights, wording
 
 FOLDER = Path(__file__).parent
 
@@ -61,7 +59,7 @@ def differences(entry: Entry) -> Iterator[tuple[str, Any, Any]]:
     """What an audit entry changed: a name, and its value before and after. Before is None for a new one."""
     for name, after in (entry.after or {}).items():
         before = entry.before.get(name) if entry.before else None
-        if after != before and name not in ("concept_id", "start", "end"):
+        if after != before and name not in ("concept_id", "start", "end", "alert", "why", "case"):
             yield name.replace("_", " "), None if before is None else _in_words(before), _in_words(after)
 
 
@@ -69,14 +67,9 @@ def _in_words(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return ", ".join(value) or "none"
-    return "none" if value is None else REASONS.get(value, str(value))
-
-
-def labels_of(connection: Connection, posts: list[StoredPost]) -> dict[Pair, Label]:
-    return read_labels(
-        connection, [(d, r.concept_id) for post in posts for r in post.reactions for d in r.drugs]
-    )
+        return ", ".join(map(_in_words, value)) or "none"
+    words: dict[Any, str] = {**REASONS, **CRITERIA, **SITUATIONS}
+    return "none" if value is None else words.get(str(value), str(value))
 
 
 _templates = Environment(
@@ -92,10 +85,24 @@ _templates.filters.update(
     day=day,
     moment=moment,
     web_link=web_link,
+    shown=highlights.shown,
+    unescaped=highlights.unescaped,
+    sentence=lambda text: text[:1].upper() + text[1:],
     json=lambda value: msgspec.json.encode(value).decode(),
 )
 _templates.globals.update(
-    link=link, charts=charts, pieces=highlights.pieces, differences=differences, REASONS=REASONS
+    link=link,
+    cards=cards,
+    charts=charts,
+    pieces=highlights.pieces,
+    differences=differences,
+    CRITERIA=CRITERIA,
+    DETAILS=wording.DETAILS,
+    LABELS=wording.LABELS,
+    REASONS=REASONS,
+    ROLES=ROLES,
+    SITUATIONS=SITUATIONS,
+    STATUSES=wording.STATUSES,
 )
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 import uvicorn
 
 from ...config import UserError
+from ...streams.pipeline import StageLoader
 from ..store import Store
 from .accounts import has_users
 from .app import create_app
@@ -57,9 +58,9 @@ def listen(store: Store) -> socket.socket:
     return listener
 
 
-def make_server(store: Store) -> uvicorn.Server:
+def make_server(store: Store, stages: StageLoader | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(store),
+        create_app(store, stages),
         access_log=False,  # a search's words are in its address
         log_level="warning",
         server_header=False,

@@ -75,7 +75,7 @@ def is_local(request: Request) -> bool:
 
 
 def signed_in(request: Request, site: Shared, bearer: Bearer) -> User:
-    """Until there is a user, the person at this machine is a reviewer, and nobody else gets in."""
+    """Until there has been a user, the person at this machine is a reviewer, and nobody else gets in."""
     token = bearer.credentials if bearer else request.cookies.get(SESSION_COOKIE)
     with site.store.read() as connection:
         user = accounts.user_of(connection, token) if token else None
@@ -88,7 +88,7 @@ def signed_in(request: Request, site: Shared, bearer: Bearer) -> User:
 
 
 def _local_user(request: Request, site: Site, connection: Connection) -> User | None:
-    if is_loopback(site.store.settings.host) and is_local(request) and not accounts.has_users(connection):
+    if is_loopback(site.store.settings.host) and is_local(request) and not accounts.needs_sign_in(connection):
         return User(local_actor(), "reviewer")
     return None
 

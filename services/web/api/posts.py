@@ -13,8 +13,8 @@ from ...listings.filters import Filter
 from ...listings.posts import StoredPost, read_post
 from ...listings.queue import PostPage, Sample
 from ...review import audit, decisions
-from ...review.changes import CaseDetails, Decision, Muting
-from ..parameters import Limit, PostQuery, Serial, Text
+from ...review.changes import Assessment, CaseDetails, Decision, Muting, Undo
+from ..parameters import Limit, PostQuery, Text, TrailQuery
 from ..site import Reviewer, Shared, reviewing
 from .routing import Routes
 
@@ -39,7 +39,7 @@ def list_posts(site: Shared, query: Annotated[PostQuery, Query()]) -> PostPage:
     """Posts with a reported reaction: serious first, then unlabelled. `review=open` is the review queue."""
     where = query.resolved(site.names)
     with site.store.read() as connection:
-        return queue.list_posts(connection, where, search=query.q, cursor=query.cursor, limit=query.limit)
+        return queue.list_posts(connection, where, cursor=query.cursor, limit=query.limit)
 
 
 @routes.json("GET", "/samples/{kind}")
@@ -63,6 +63,18 @@ def decide(site: Shared, user: Reviewer, key: Text, decision: Decision) -> Store
     return decisions.decide(site.store, site.names, key, decision, user.name)
 
 
+@routes.json("POST", "/posts/{key}/assessment")
+def assess(site: Shared, user: Reviewer, key: Text, assessment: Assessment) -> StoredPost:
+    """Set or clear the post's criteria of seriousness, or its special situations."""
+    return decisions.assess(site.store, key, assessment, user.name)
+
+
+@routes.json("POST", "/posts/{key}/undo")
+def undo(site: Shared, user: Reviewer, key: Text, change: Undo) -> StoredPost:
+    """Take back your last decision or assessment on the post, or all that was decided on one span."""
+    return decisions.undo(site.store, key, change, user.name)
+
+
 @routes.json("POST", "/posts/{key}/details")
 def enter_details(site: Shared, user: Reviewer, key: Text, details: CaseDetails) -> StoredPost:
     """Record the dose, onset and outcome."""
@@ -75,18 +87,29 @@ def mute_author(site: Shared, user: Reviewer, key: Text, muting: Muting) -> Stor
     return decisions.mute(site.store, key, muting, user.name)
 
 
+@routes.json("GET", "/muted")
+def list_muted(site: Shared) -> list[queue.Muted]:
+    """The muted authors, each with one of their posts."""
+    with site.store.read() as connection:
+        return queue.list_muted(connection)
+
+
 @routes.json("GET", "/audit")
-def list_audit(
-    site: Shared,
-    post: Text | None = None,
-    alert: Text | None = None,
-    before: Serial | None = None,
-    limit: Limit = 50,
-) -> TrailPage:
-    """The audit trail, newest first: all of it, or that of one post's key or one alert's id."""
+def list_audit(site: Shared, query: Annotated[TrailQuery, Query()]) -> TrailPage:
+    """The audit trail, newest first."""
+    limit = query.limit
+    drug = site.names.generic(query.drug) if query.drug else None
+    concept = site.names.concept_id(query.concept) if query.concept else None
     with site.store.read() as connection:
         entries = audit.read_trail(
-            connection, post_keys=[post] if post else None, alert_id=alert, before_id=before, limit=limit + 1
+            connection,
+            post_keys=[query.post] if query.post else None,
+            alert_id=query.alert,
+            before_id=query.before,
+            limit=limit + 1,
+            drug=drug,
+            concept=concept,
+            **query.model_dump(include={"actor", "action", "since", "until"}),
         )
     return TrailPage(entries[:limit], entries[limit - 1].id if len(entries) > limit else None)
 

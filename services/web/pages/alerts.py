@@ -5,8 +5,9 @@ from fastapi import APIRouter, Request, Response
 from ...figures.reports import Page
 from ...review import alerts, audit
 from ...signals.alerts import Kind
+from ..cards import labels_of
 from ..parameters import Offset, Serial, Text
-from ..rendering import labels_of, render
+from ..rendering import render
 from ..site import Reviewer, Shared, Viewer
 
 routes = APIRouter()

@@ -13,8 +13,9 @@ from ...listings.filters import Filter
 from ...listings.posts import StoredPost
 from ...review import alerts
 from ..accounts import User
+from ..cards import labels_of
 from ..parameters import Day, Days, Offset, Text
-from ..rendering import labels_of, link, render
+from ..rendering import link, render
 from ..site import Shared, Viewer, signed_in
 
 routes = APIRouter(dependencies=[Depends(signed_in)])

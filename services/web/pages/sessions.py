@@ -29,7 +29,7 @@ def sign_in(
     next: Annotated[str, Form()] = "/",
 ) -> Response:
     name, address = name.strip(), request.client.host if request.client else ""
-    if wait_s := site.throttle.attempt(name, address):
+    if wait_s := site.throttle.attempt(accounts.folded(name), address):
         mistake = f"Too many failed tries. Wait {wait_s} seconds."
         refusal = render(request, "sign-in", 429, next=next, name=name, mistake=mistake)
         refusal.headers["Retry-After"] = str(wait_s)
@@ -40,7 +40,7 @@ def sign_in(
         return render(
             request, "sign-in", 401, next=next, name=name, mistake="That name and password do not match."
         )
-    site.throttle.succeeded(name, address)
+    site.throttle.succeeded(accounts.folded(name), address)
     with site.store.write() as connection:
         token = accounts.new_session(connection, user)
     response = RedirectResponse(next if _OWN_PAGE.fullmatch(next) else "/", 303)

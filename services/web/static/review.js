@@ -1,79 +1,60 @@
 // Reviewing posts by keyboard. Every change goes through the API; the server then renders the post again.
 
-import { call, element, isShortcut, openDialog, toast } from "./site.js";
+import { advance, focusOn, move, redraw, subjectOf } from "./cards.js";
+import { refresh, save } from "./saving.js";
+import { all, call, element, isShortcut, openDialog, toast } from "./site.js";
+import { around, locate, selectedIn } from "./words.js";
 
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const stops = () => all(".post .mentions > [tabindex]");
-let saving = false;
+const undoable = []; // this page's changes, the newest last
 
-// The post and the reaction that an element belongs to.
-function subjectOf(target) {
-  const card = target.closest(".post[data-post]");
-  if (!card) return null;
-  const post = JSON.parse(card.dataset.post);
-  const row = target.closest(".mention") ?? card.querySelector(".mention.current");
-  return { card, post, mention: row && post.reactions[row.dataset.index] };
-}
-
-function focusOn(stop) {
-  stop?.focus({ preventScroll: true });
-  stop?.closest(".post").scrollIntoView({ block: "nearest" });
-  stop?.scrollIntoView({ block: "nearest" });
-}
-
-function move(step) {
-  const rows = stops();
-  const at = rows.findIndex((row) => row.classList.contains("current"));
-  if (at === rows.length - 1 && step > 0) document.querySelector("[rel=next]")?.focus();
-  else focusOn(rows[Math.max(0, at + step)]);
-}
-
-async function redraw({ card, post }, start, advance) {
-  const response = await fetch(`/posts/${post.key}/card`);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = page.querySelector(".post");
-  if (!fresh) return card.remove();
-  card.replaceWith(fresh);
-  const here = fresh.querySelector(`.mention[data-start="${start}"]`) ?? fresh.querySelector("li");
-  const later = stops().slice(stops().indexOf(here) + 1);
-  const waiting = later.find((row) => "open" in row.dataset) ?? later[0];
-  focusOn((advance && waiting) || here);
-}
-
-// Send a change. A mistake stays in its dialog to be corrected; a conflict shows the post as it now is.
-async function save(subject, route, body, done, advance = false) {
-  if (saving) return;
-  saving = true;
-  subject.card.ariaBusy = "true";
-  const dialog = document.querySelector("dialog[open]");
+// Send a change. It quotes the version that the page shows now, which after a conflict is the colleague's.
+function send(subject, route, body, done, { onward = false } = {}) {
   const start = body.start ?? subject.mention?.start;
-  try {
-    await call(`/api/posts/${subject.post.key}/${route}`, { version: subject.post.version, ...body });
-    dialog?.close();
+  const work = async () => {
+    const card = document.getElementById(subject.id);
+    if (!card) throw new Error("This post has been erased.");
+    const { key, version } = JSON.parse(card.dataset.post);
+    card.ariaBusy = "true";
+    await call(`/api/posts/${key}/${route}`, { version, ...body }).finally(() => (card.ariaBusy = null));
+    document.querySelector("dialog[open]")?.close();
     if (route === "mute") return location.reload(); // the author's other posts change too
-    await redraw(subject, start, advance);
-    toast(done);
-  } catch (error) {
-    if ([404, 409, 410].includes(error.status)) {
-      dialog?.close();
-      await redraw(subject, start, false);
-    }
-    if (dialog?.open) dialog.querySelector("[data-error]").textContent = error.message;
-    else toast(error.message, true);
-  } finally {
-    subject.card.ariaBusy = null;
-    saving = false;
-  }
+    const here = await redraw(subject.id, start);
+    if (onward && here?.matches(".mention")) advance(here);
+    else focusOn(here);
+    const canUndo = ["decisions", "assessment"].includes(route);
+    if (canUndo) undoable.push({ id: subject.id, mention: { start } });
+    if (route === "undo") forget(subject.id);
+    toast(done, false, canUndo && undoLast);
+    refresh().catch(() => {}); // the next change will tell of a server that has gone
+  };
+  const onConflict = async () => {
+    const here = await redraw(subject.id, start);
+    if (!document.querySelector("dialog[open]")) focusOn(here);
+    refresh().catch(() => {});
+    const decided = here?.matches(".mention") && here.querySelector(".decided");
+    return decided ? `It is now: ${decided.textContent.trim()}.` : "";
+  };
+  return save(work, { onConflict });
+}
+
+function forget(id) {
+  const at = undoable.findLastIndex((change) => change.id === id);
+  if (at >= 0) undoable.splice(at, 1);
+}
+
+async function undoLast() {
+  const last = undoable.at(-1);
+  if (!last) toast("Nothing to undo on this page");
+  else if (!(await actions.undo(last))) forget(last.id);
 }
 
 function decide(subject, changes, done) {
   const { start, end } = subject.mention;
-  return save(subject, "decisions", { start, end, ...changes }, done, true);
+  return send(subject, "decisions", { start, end, ...changes }, done, { onward: true });
 }
 
 function ask(id, subject, submit) {
-  const dialog = openDialog(id);
-  const form = dialog.querySelector("form");
+  const form = openDialog(id).querySelector("form");
   const quote = form.querySelector("[data-quote]");
   if (quote) quote.textContent = `“${subject.mention.text ?? subject.mention.concept}”`;
   form.onsubmit = (event) => {
@@ -83,7 +64,17 @@ function ask(id, subject, submit) {
   return form;
 }
 
-// A list of concepts to choose from: the suggestions, or what a search finds.
+const ticked = (form, name) => new FormData(form).getAll(name);
+
+function offerDrugs(form, names, chosen) {
+  const boxes = [...new Set(names)].map((value) => {
+    const box = element("input", { type: "checkbox", name: "drugs", value, checked: chosen.includes(value) });
+    return element("label", { className: "check" }, box, value);
+  });
+  form.querySelector("[data-drugs]").replaceChildren(...boxes);
+}
+
+// A list of concepts to choose from: the suggestions, or what a search finds. Returns what fills it again.
 function conceptPicker(form, suggest) {
   const list = form.querySelector(".choices");
   let latest = 0;
@@ -92,30 +83,68 @@ function conceptPicker(form, suggest) {
     const words = form.elements.search.value.trim();
     list.replaceChildren(); // so that Enter cannot choose from an earlier list
     const finding = words ? call(`/api/concepts?q=${encodeURIComponent(words)}`) : suggest();
-    const concepts = await Promise.resolve(finding).catch(() => []);
+    const concepts = await Promise.resolve(finding).catch((error) => error);
     if (turn !== latest) return;
+    const note = concepts.message ?? (words && !concepts.length && "No concept has that name.");
+    if (note) return list.append(element("p", { className: "quiet" }, note));
     for (const { concept_id, concept, confidence } of concepts) {
       const chance = element("small", {}, confidence ? `${Math.round(100 * confidence)}%` : concept_id);
       list.append(element("button", { value: concept_id }, concept, chance));
     }
-    if (words && !concepts.length) list.append(element("p", { className: "quiet" }, "No concept has that name."));
   };
-  form.oninput = fill;
+  form.elements.search.oninput = fill;
   fill();
+  return fill;
 }
 
-// Where some words stand in a post, in code points. A place that is not yet a reaction comes first.
-function locate(post, words) {
-  const pattern = words.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/['’]/g, "['’]"));
-  const spans = [...post.text.matchAll(new RegExp(pattern.join("\\s+"), "giu"))].map((match) => {
-    const start = [...post.text.slice(0, match.index)].length;
-    return { start, end: start + [...match[0]].length };
+function add(subject) {
+  const { card, post } = subject;
+  const text = card.querySelector(".text").cloneNode(true);
+  const overlapped = (span) => post.reactions.find((one) => one.start < span.end && span.start < one.end);
+  let span = selectedIn(card.querySelector(".text"));
+  const form = ask("add", subject, (_, concept) => {
+    const old = span && overlapped(span);
+    const refuse = (why) => (form.querySelector("[data-error]").textContent = why);
+    if (!span) refuse("Those words are not in the post. Type whole words, or select them above.");
+    else if (concept && old?.review === "confirmed" && old.concept_id !== concept) {
+      refuse(`Those words overlap “${old.text}”, which is confirmed. Choose other words, or recode that one.`);
+    } else if (concept) {
+      const drugs = ticked(form, "drugs");
+      send(subject, "decisions", { start: span.start, end: span.end, concept, drugs }, old ? "Reaction replaced" : "Reaction added");
+    }
   });
-  return spans.find((span) => !post.reactions.some((r) => r.start < span.end && span.start < r.end)) ?? spans[0];
+  const { words } = form.elements;
+  words.value = span?.words ?? "";
+  form.querySelector(".text").replaceWith(text);
+  const likely = post.drugs.length === 1 ? post.drugs : post.suspects;
+  offerDrugs(form, post.drugs, likely.length === 1 ? likely : []);
+  const suggest = conceptPicker(form, async () =>
+    words.value.trim() ? (await call("/api/normalise", { phrases: [words.value.trim()] }))[0].candidates : []);
+  const showPlace = () => {
+    const [before, chosen, after] = span ? around(text, span) : [];
+    const old = span && overlapped(span);
+    const shown = span ? [`…${before}`, element("mark", { className: "reported" }, chosen), `${after}…`] : [];
+    form.querySelector("[data-place]").replaceChildren(...shown, old ? element("b", {}, ` It takes the place of “${old.text}”.`) : "");
+  };
+  const choose = (place) => {
+    span = place;
+    showPlace();
+    suggest();
+  };
+  words.oninput = () => choose(locate(text, words.value, overlapped));
+  document.onselectionchange = () => {
+    const selected = text.contains(getSelection().anchorNode) && selectedIn(text);
+    if (!selected) return;
+    words.value = selected.words;
+    choose(selected);
+  };
+  showPlace();
 }
 
 const actions = {
+  add,
   confirm: (subject) => decide(subject, {}, "Confirmed"),
+  undo: (subject) => send(subject, "undo", {}, "Undone"),
 
   reject(subject) {
     ask("reject", subject, ({ note }, reason) => {
@@ -130,71 +159,52 @@ const actions = {
   },
 
   drug(subject) {
-    const form = ask("drug", subject, ({ other }) => {
-      const drugs = [...all(":checked", form).map((box) => box.value), other.value.trim()].filter(Boolean);
-      decide(subject, { drugs }, "Drug changed");
-    });
     const { post, mention } = subject;
-    const names = new Set([...post.drugs.map((drug) => drug.name), post.assumed_drug, ...mention.drugs]);
-    const boxes = [...names].filter(Boolean).map((value) => {
-      const box = element("input", { type: "checkbox", value, checked: mention.drugs.includes(value) });
-      return element("label", { className: "check" }, box, value);
+    const rejection = mention.review === "rejected" && { verdict: "rejected", reason: mention.reason };
+    const form = ask("drug", subject, ({ other }) => {
+      const drugs = [...ticked(form, "drugs"), other.value.trim()].filter(Boolean);
+      if (String(drugs.toSorted()) !== String(mention.drugs)) return decide(subject, { drugs, ...rejection }, "Drug changed");
+      form.closest("dialog").close();
+      toast("Nothing was changed");
     });
-    form.querySelector("[data-drugs]").replaceChildren(...boxes);
+    form.querySelector("[data-effect]").textContent = rejection ? "It stays rejected." : "A change also confirms the reaction.";
+    offerDrugs(form, [...post.drugs, ...mention.drugs], mention.drugs);
     form.querySelector("input").focus();
   },
 
-  add(subject) {
-    const selected = subject.card.contains(getSelection().anchorNode) ? String(getSelection()) : "";
-    const form = ask("add", subject, ({ words }, concept) => {
-      const span = words.value.trim() && locate(subject.post, words.value);
-      if (!span) form.querySelector("[data-error]").textContent = "Those words are not in the post.";
-      else if (concept) save(subject, "decisions", { ...span, concept }, "Reaction added");
+  assess(subject) {
+    const form = ask("assess", subject, ({ note }) => {
+      const body = { seriousness: ticked(form, "seriousness"), situations: ticked(form, "situations"), note: note.value };
+      send(subject, "assessment", body, "Assessment saved");
     });
-    form.querySelector(".text").textContent = subject.post.text;
-    form.elements.words.value = selected.replace(/\s+/g, " ").trim();
-    conceptPicker(form, async () => {
-      const words = form.elements.words.value.trim();
-      return words ? (await call("/api/normalise", { phrases: [words] }))[0].candidates : [];
-    });
+    const standing = [...subject.post.seriousness, ...subject.post.tags];
+    for (const box of all("[type=checkbox]", form)) box.checked = standing.includes(box.value);
   },
 
   details(subject) {
     const form = ask("details", subject, ({ dose, onset, outcome }) => {
-      save(subject, "details", { dose: dose.value, onset: onset.value, outcome: outcome.value }, "Details saved");
+      send(subject, "details", { dose: dose.value, onset: onset.value, outcome: outcome.value }, "Details saved");
     });
     for (const [name, value] of Object.entries(subject.post.details)) form.elements[name].value = value ?? "";
   },
 
   mute(subject) {
     const muted = !subject.post.muted;
-    ask(muted ? "mute" : "unmute", subject, ({ note }) => save(subject, "mute", { muted, note: note.value }));
+    ask(muted ? "mute" : "unmute", subject, ({ note }) => send(subject, "mute", { muted, note: note.value }));
   },
 };
 
-function run(action, target) {
-  const subject = subjectOf(target);
-  if (subject && !saving) actions[action](subject);
-}
-
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-action]");
-  if (button) run(button.dataset.action, button);
-});
-
-document.addEventListener("focusin", ({ target }) => {
-  const card = target.closest(".post[data-post]");
-  const row = target.closest(".mentions > li") ?? card?.querySelector("li.current") ?? card?.querySelector("li");
-  if (!card || !row) return;
-  for (const old of all(".current")) old.classList.remove("current");
-  for (const one of [row, ...all(`mark[data-index="${row.dataset.index}"]`, card)]) one.classList.add("current");
+  const button = target.closest(".post[data-post] [data-action]");
+  if (button) actions[button.dataset.action](subjectOf(button));
 });
 
 function dialogKey(dialog, event) {
   const choices = all("input:not([name=note]), .choices button", dialog);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const numbered = isShortcut(event) && all("[data-key]", dialog).find((one) => one.dataset.key === event.key);
-  if (step) choices[choices.indexOf(event.target) + step]?.focus();
+  const listening = isShortcut(event) && !event.repeat && !event.target.matches("[data-error]");
+  const numbered = listening && all("[data-key]", dialog).find((one) => one.dataset.key === event.key);
+  if (step && !event.target.matches("textarea, select")) choices[choices.indexOf(event.target) + step]?.focus();
   else if (numbered) numbered.click();
   else if (event.key === "Enter" && dialog.id === "reject" && event.target.name === "note") choices[0].focus();
   else return;
@@ -206,12 +216,14 @@ document.addEventListener("keydown", (event) => {
   if (dialog) return dialogKey(dialog, event);
   if (!isShortcut(event)) return;
   const card = event.target.closest(".post[data-post]");
+  const holders = [card && event.target.closest(".mention"), card?.querySelector(".words")].filter(Boolean);
   // A letter presses the button that shows it, so it does nothing where that button is absent.
-  const buttons = card ? all(".current [data-key], .words [data-key]", card) : [];
-  const button = buttons.find((one) => one.dataset.key === event.key);
+  const button = holders.flatMap((one) => all("[data-key]", one)).find((one) => one.dataset.key === event.key);
   if (event.key === "j" || event.key === "k") move(event.key === "j" ? 1 : -1);
   else if (event.key === "?") openDialog("keys");
-  else if (button && !event.repeat) button.click();
+  else if (event.repeat) return;
+  else if (event.key === "u" && (undoable.length || !button)) undoLast();
+  else if (button) button.click();
   else return;
   event.preventDefault();
 });

@@ -1,18 +1,30 @@
-// What every page uses: calls to the API, messages, dialogs, and forms that post JSON.
+// What every page uses: calls to the API, messages and dialogs.
 
-export async function call(path, body) {
-  const request = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(path, request).catch(() => {
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
     throw new Error("The server did not answer. Reload to see what was saved.");
   });
+  if (response.status === 401 || (response.redirected && new URL(response.url).pathname === "/sign-in")) {
+    throw Object.assign(new Error("Your session has ended."), { status: 401 });
+  }
+  return response;
+}
+
+export async function call(path, body) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await request(path, post);
   const answer = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
   if (response.ok) return answer;
   const message = answer.error[0].toUpperCase() + answer.error.slice(1);
   throw Object.assign(new Error(message), { status: response.status });
+}
+
+// A page as the server renders it now, whatever its status.
+export async function load(path, options) {
+  const response = await request(path, options);
+  return { status: response.status, page: new DOMParser().parseFromString(await response.text(), "text/html") };
 }
 
 export function element(tag, properties, ...children) {
@@ -22,11 +34,14 @@ export function element(tag, properties, ...children) {
 }
 
 let toastTimer;
-export function toast(message, bad = false) {
-  const region = document.getElementById("toast");
-  region.replaceChildren(element("span", { className: bad ? "bad" : "" }, message));
+export function toast(message, bad = false, undo = null) {
+  const box = document.getElementById("toast");
+  const [words, button] = box.children;
+  words.textContent = message;
+  box.className = message && (bad ? "bad" : "good");
+  Object.assign(button, { hidden: !undo, onclick: undo });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => region.replaceChildren(), bad ? 9000 : 2500);
+  if (message) toastTimer = setTimeout(() => toast(""), bad || undo ? 8000 : 2500);
 }
 
 export function openDialog(id) {
@@ -48,24 +63,6 @@ document.addEventListener("click", ({ target }) => {
   if (button.dataset.open) openDialog(button.dataset.open);
   if ("close" in button.dataset) button.closest("dialog").close();
   if ("print" in button.dataset) window.print();
-});
-
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!form.dataset.api) return;
-  event.preventDefault();
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
-  try {
-    const answer = await call(form.dataset.api, Object.fromEntries(new FormData(form)));
-    if (answer.dossier_id) location.assign(`/dossiers/${answer.dossier_id}`);
-    else location.reload();
-  } catch (error) {
-    const place = form.querySelector("[data-error]");
-    if (place) place.textContent = error.message;
-    else toast(error.message, true);
-    form.ariaBusy = null;
-  }
 });
 
 document.addEventListener("keydown", (event) => {

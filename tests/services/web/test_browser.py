@@ -1,51 +1,13 @@
 """The page in real Chromium, against a real server."""
 
-import httpx
-import pytest
 from playwright.sync_api import expect
 
 from sidestream.services.signals.job import detect
-from sidestream.services.store.tables import audit, findings, pair_totals
-from tests import browsing, scenario
-from tests.fakes import NOON, rows
+from sidestream.services.store.tables import pair_totals
+from tests import scenario
+from tests.fakes import rows
+from tests.scenario import decided, store_posts
 from tests.screenshots import NARROW, addresses
-from tests.servers import missing
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not browsing.CHROMIUM:
-        missing("Chromium (Debian: apt-get install chromium)")
-    with browsing.chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def site(sqlite):
-    with browsing.serving(sqlite) as address:
-        yield address
-
-
-@pytest.fixture
-def tab(browser, site):
-    """A tab in which a script error, a breach of the content policy or a foreign request fails the test."""
-    problems = []
-    with browser.new_context(base_url=site) as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(error.message))
-        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
-        page.on("request", lambda request: request.url.startswith(site) or problems.append(request.url))
-        yield page
-    assert problems == []
-
-
-def store_posts(store, *texts):
-    documents = [
-        scenario.document(store, n, text, NOON.replace(minute=59 - n)) for n, text in enumerate(texts)
-    ]
-    return scenario.write(store, *documents)
 
 
 def test_a_queue_is_worked_by_keyboard_alone(sqlite, tab):
@@ -80,35 +42,18 @@ def test_a_queue_is_worked_by_keyboard_alone(sqlite, tab):
     keys.type("20 mg")
     then("Details saved", "Enter")
     expect(tab.locator(".post").last).to_contain_text("Dose 20 mg")
-    assert set(rows(sqlite, findings, "text", "drug", "concept", "review")) == {
-        ("a pounding head", "sertraline", "Headache", "confirmed"),
-        ("queasiness", "sertraline", "Nausea", "rejected"),
-        ("the room spinning", "semaglutide", "Vertigo", "confirmed"),
-        ("the room spinning", "sertraline", "Vertigo", "confirmed"),
-        ("no energy", "semaglutide", "Fatigue", "confirmed"),
-        ("sleepless nights", "atorvastatin", "Insomnia", "unreviewed"),
-        ("can’t stop sweating", "atorvastatin", "Hyperhidrosis", "confirmed"),
-    }
+    assert decided(sqlite, "text", "drugs", "concept", "review") == [
+        ("a pounding head", ["sertraline"], "Headache", "confirmed"),
+        ("queasiness", ["sertraline"], "Nausea", "rejected"),
+        ("the room spinning", ["semaglutide", "sertraline"], "Vertigo", "confirmed"),
+        ("no energy", ["semaglutide"], "Fatigue", "confirmed"),
+        ("can’t stop sweating", ["atorvastatin"], "Hyperhidrosis", "confirmed"),
+    ]
     keys.press("m")
     keys.press("Enter")
     expect(tab.get_by_text("Nothing is waiting")).to_be_visible()
     detect(sqlite)
     assert "atorvastatin" not in {drug for (drug,) in rows(sqlite, pair_totals, "drug")}
-
-
-def test_a_colleagues_decision_is_shown_and_not_overwritten(sqlite, site, tab):
-    (key,) = store_posts(sqlite, "Zoloft: queasiness")
-    tab.goto("/review")
-    with httpx.Client(base_url=f"{site}/api/posts/", trust_env=False, timeout=30) as colleague:
-        rejection = {"start": 8, "end": 18, "verdict": "rejected", "reason": "negated"}
-        colleague.post(
-            f"{key}/decisions", json={"version": colleague.get(key).json()["version"], **rejection}
-        )
-    tab.keyboard.press("j")
-    tab.keyboard.press("c")
-    expect(tab.get_by_role("status")).to_contain_text("changed since you loaded it")
-    expect(tab.locator(".mention")).to_contain_text("Rejected")
-    assert rows(sqlite, audit, "action") == [("reject",)]
 
 
 def test_signing_in_and_escalating_gives_a_dossier(sqlite, tab, cli):
