@@ -1,7 +1,7 @@
 """The query parameters that pages and the API share."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Query
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
@@ -30,6 +30,14 @@ register_url_convertor("name", _Name())
 class PostQuery(Filter):
     cursor: str | None = Field(default=None, description="The `next` of the page before.")
     limit: int = Field(default=20, ge=1, le=200)
+
+
+class SummaryQuery(BaseModel, frozen=True):
+    since: Day = None
+    until: Day = None
+    dataset: Text | None = None
+    lang: Literal["en", "fr"] = "en"
+    confirmed: bool = Field(default=False, description="Count only what a reviewer has confirmed.")
 
 
 class TrailQuery(BaseModel):

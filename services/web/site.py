@@ -1,7 +1,6 @@
 """What requests share: the database, the models, and who is asking."""
 
 import threading
-from datetime import date
 from functools import cached_property, partial
 from typing import Annotated
 
@@ -21,6 +20,7 @@ from ..vocabulary.names import Names
 from . import accounts
 from .accounts import User
 from .guard import host_name, is_loopback
+from .parameters import SummaryQuery
 from .throttle import Throttle
 
 SESSION_COOKIE = "sidestream_session"
@@ -37,9 +37,9 @@ class Site:
         self._stages = stages
         self._models = threading.Lock()  # one request at a time, so that they leave the pages a core
 
-    def summary(self, drug: str, since: date | None, until: date | None, dataset: str | None) -> Summary:
-        count = partial(summarise, self.store, drug, since=since, until=until, dataset=dataset)
-        return self.kept.get(("summary", drug, since, until, dataset), count)
+    def summary(self, drug: str, query: SummaryQuery) -> Summary:
+        count = partial(summarise, self.store, drug, **query.model_dump())
+        return self.kept.get(("summary", drug, query), count)
 
     def annotate(self, posts: list[Post]) -> list[Annotation]:
         with self._models:

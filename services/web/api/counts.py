@@ -1,11 +1,13 @@
 """Counts, which any user may read."""
 
-from fastapi import Depends
+from typing import Annotated
+
+from fastapi import Depends, Query
 
 from ...figures import reports
 from ...figures.reports import DrugReport, DrugTotal, Overview, Page, PairReport, PairTotal
 from ...summaries import Summary
-from ..parameters import Day, Days, Limit, Offset, Text
+from ..parameters import Days, Limit, Offset, SummaryQuery, Text
 from ..site import Shared, Viewer, signed_in
 from .alerts import for_user
 from .routing import Routes
@@ -71,8 +73,6 @@ def get_reaction(
 
 
 @routes.json("GET", "/summaries/{drug:name}")
-def get_summary(
-    site: Shared, drug: str, since: Day = None, until: Day = None, dataset: Text | None = None
-) -> Summary:
+def get_summary(site: Shared, drug: str, query: Annotated[SummaryQuery, Query()]) -> Summary:
     """What people have posted about a medicine, in words that a patient can read."""
-    return site.summary(drug, since, until, dataset)
+    return site.summary(drug, query)

@@ -14,7 +14,7 @@ from ...listings.posts import StoredPost
 from ...review import alerts
 from ..accounts import User
 from ..cards import labels_of
-from ..parameters import Day, Days, Offset, Text
+from ..parameters import Days, Offset, SummaryQuery, Text
 from ..rendering import link, render
 from ..site import Shared, Viewer, signed_in
 
@@ -121,15 +121,8 @@ def reaction(
 
 
 @routes.get("/summaries/{drug:name}")
-def summary(
-    request: Request,
-    site: Shared,
-    drug: str,
-    since: Day = None,
-    until: Day = None,
-    dataset: Text | None = None,
-) -> Response:
-    return render(request, "summary", summary=site.summary(drug, since, until, dataset))
+def summary(request: Request, site: Shared, drug: str, query: Annotated[SummaryQuery, Query()]) -> Response:
+    return render(request, "summary", summary=site.summary(drug, query))
 
 
 def _first_posts(connection: Connection, user: User, where: Filter, dataset: str | None) -> list[StoredPost]:

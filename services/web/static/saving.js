@@ -74,8 +74,10 @@ function press({ key, shiftKey }) {
     stops[stops.indexOf(target) + (shiftKey ? -1 : 1)]?.focus();
   } else if (key === "Enter" && target.matches("input")) target.form?.querySelector("button:not([type])")?.click();
   else if (!typing && (key === "Enter" || key === " ")) target.click();
-  else if (typing && (key.length === 1 || key === "Backspace")) {
-    target.value = key === "Backspace" ? target.value.slice(0, -1) : target.value + key;
+  else if (typing && (key.length === 1 || key === "Backspace" || key === "Enter")) {
+    const { selectionStart: from, selectionEnd: to } = target;
+    const start = key === "Backspace" && from === to ? Math.max(0, from - 1) : from;
+    target.setRangeText({ Backspace: "", Enter: "\n" }[key] ?? key, start, to, "end");
     target.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
