@@ -235,7 +235,7 @@ def test_a_closing_slash_leads_to_the_list(sqlite, client_of):
 def test_concepts_are_found_by_their_plain_names(sqlite, client_of):
     client = client_of(sqlite)
     assert client.get("/api/concepts?q=Seizure").json()[0]["concept"] == "Convulsion"
-    assert "Alopecia" in client.get("/find?q=hair+loss").text
+    assert "Alopecia" in client.get("/find?q=hair+loss", follow_redirects=True).text
     assert client.get("/api/concepts?q=+").json() == []
 
 
