@@ -38,7 +38,8 @@ class Products:
         drug = drug or self._combined(in_name)
         if not drug:
             stated = _CONTAINS.search(substance)
-            written = (stated[1] if stated else substance or name).lower()[:_LONGEST_NAME]
+            bare = "" if "contains" in substance else substance
+            written = (stated[1] if stated else bare or name).lower()[:_LONGEST_NAME]
             return Product(name, written, "" if written in name.lower() else name.lower(), False)
         brand = next((one.brand for one in in_name if one.brand), "" if in_name else name)
         if not in_name and self.generic(name):

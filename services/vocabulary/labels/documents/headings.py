@@ -38,7 +38,7 @@ _US = {
 }
 _LISTING: dict[str, Section] = {name: name for name in ("boxed_warning", "warnings", "adverse_reactions")}
 
-_HEADING = re.compile(r"[\W_]*(\d{1,2}(?:\.\d{1,2})?)?[\W_]*(.*?)[\s*_:.-]*")
+_HEADING = re.compile(r"[\W_]*(\d{1,2}(?:\.\d{1,2})?)?[\W_]*(.*)")
 _LONGEST_HEADING = 220
 _AFTER_NAME = re.compile(
     r"(?i)\s(?:\d|\(|(?:film|tablet|capsule|solution|powder|oral|hard|soft|concentrate|suspension|cream)s?\b).*"
@@ -130,7 +130,7 @@ def _us_parts(text: str) -> Iterator[tuple[str, str]]:
 def _lines(text: str) -> Iterator[tuple[str, str, str]]:
     """Each line, with the number and the title that it has if it is a heading."""
     for line in text.splitlines():
-        tidy = " ".join(line.split())
+        tidy = " ".join(line.split()).rstrip(" *_:.-")
         found = _HEADING.fullmatch(tidy) if len(tidy) <= _LONGEST_HEADING else None
         yield line, (found and found[1]) or "", found[2] if found else ""
 

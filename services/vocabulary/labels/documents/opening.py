@@ -65,6 +65,8 @@ def read_documents(path: Path) -> Iterator[LabelText]:
 
 def _read(file: IO[bytes], depth: int) -> Iterator[LabelText]:
     head = file.read(1024)
+    if not head:
+        raise UserError("it is empty")
     for magic, why in _UNREADABLE.items():
         if head.startswith(magic):
             raise UserError(why)

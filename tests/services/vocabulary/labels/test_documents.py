@@ -48,7 +48,7 @@ REFUSED = {
     "scanned": (pdf("1"), "scanned"),
     "cut pdf": (pdf(TEXT)[:300], "damaged or cut short"),
     "leaflet": (b"Package leaflet\n4. Possible side effects\nNausea", "no heading"),
-    "empty": (b"", "no heading"),
+    "empty": (b"", "empty"),
     "entities": (BOMB.encode(), "entities"),
     "entities in word": (packed({"word/document.xml": BOMB}), "entities"),
     "cut xml": (XML[:-30].encode(), "cut short"),
