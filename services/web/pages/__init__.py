@@ -1,6 +1,6 @@
 """The pages, rendered on the server."""
 
-from . import alerts, counts, labels, posts, reports, sessions, tools
+from . import alerts, cases, counts, inbox, labels, posts, reports, sessions, tools
 
 # A drug's name may hold a slash, so its report's route comes before its page's.
 ROUTERS = [
@@ -9,6 +9,8 @@ ROUTERS = [
     alerts.routes,
     labels.routes,
     posts.routes,
+    inbox.routes,
+    cases.routes,
     tools.routes,
     sessions.routes,
 ]

@@ -14,6 +14,7 @@ from sidestream.services.cases.record import today
 from tests.fakes import edit, ingest
 from tests.services.cases import ich
 from tests.services.cases.test_cases import FULL, received
+from tests.services.vocabulary import releases
 
 AWKWARD = "<b>&amp; ]]> \"'\x0b\x1b\ufffe\r\n 🤢 {{ 7*7 }} <script>"
 
@@ -224,3 +225,22 @@ def test_a_failed_export_leaves_the_earlier_file_and_records_nothing(desk, monke
     with pytest.raises(UserError, match="folder"):
         desk.export("nowhere/out.json", "json", reviewer="kim")
     assert (Path("out.html").read_text(), desk.get(case.id)) == ("earlier", case)
+
+
+def test_it_carries_the_terms_of_an_imported_release(lite, cli):
+    case = lite.case("Zoloft gave me a seizure and a headache")
+    assert cli("vocab", "import", releases.Invented().write()).code == 0
+    recoded = [
+        case.reactions[0],
+        replace(case.reactions[1], concept="head pain"),
+        CaseReaction(concept="Floaty feeling"),
+    ]
+    case = lite.edit(case, reactions=recoded, reviewer="kim")
+    assert [one.term for one in case.reactions] == ["Seizure", "Headache", "Déjà flottant"]
+    (report,), warnings = e2b(lite, draft=True)
+    assert [one.meddra.code for one in report.reactions] == [
+        releases.CONVULSION,
+        releases.HEAD_PAIN,
+        releases.FLOATY,
+    ]
+    assert ({one.meddra.code_system_version for one in report.reactions}, warnings) == ({"1.0"}, "")
