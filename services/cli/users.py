@@ -20,6 +20,10 @@ users = typer.Typer(cls=Group, help="Say who may use the page and the API.", no_
 app.add_typer(users, name="users")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
+_NOBODY = (
+    "There are no users left, so nobody can sign in. Add one, or run `sidestream users open`"
+    " to let in whoever is at this machine."
+)
 _ROLES = "A viewer sees counts only. A reviewer also sees posts, and decides."
 
 
@@ -37,7 +41,8 @@ def add(
     with _change(db, "add_user", user=name, role=role) as connection:
         accounts.add_user(connection, name, role, password)
         secret = accounts.new_api_token(connection, accounts.User(name, role)) if token else None
-    warn(f"Added {name} as a {role}.")
+        where = connection.engine.url.database
+    warn(f"Added {name} as a {role}, in the database {where}.")
     if secret:
         print(secret)
 
@@ -50,12 +55,14 @@ def list_(db: Db = None, json: Json = False) -> None:
     from ..web import accounts
 
     with open_store(load_settings(db=db), create=False) as store, store.read() as connection:
-        found = accounts.list_users(connection)
+        found, closed = accounts.list_users(connection), accounts.needs_sign_in(connection)
     if json:
         for user in found:
             print_json(user._asdict())
     elif found:
         print_table(None, ["name", "role"], found)
+    elif closed:
+        print(_NOBODY)
     else:
         print("There are no users, so the page is served on loopback only, without sign-in.")
 
@@ -98,6 +105,19 @@ def remove(name: Name, db: Db = None) -> None:
 
     with _change(db, "remove_user", user=name) as connection:
         accounts.remove_user(connection, accounts.find_user(connection, name))
+        others = accounts.has_users(connection)
+    if not others:
+        warn(_NOBODY)
+
+
+@users.command("open")
+def open_(db: Db = None) -> None:
+    """Once every user is removed, let whoever is at this machine review without signing in."""
+    from ..web import accounts
+
+    with _change(db, "open_site") as connection:
+        accounts.open_site(connection)
+    warn("Whoever is at this machine can now read posts and decide, without signing in.")
 
 
 @contextmanager
@@ -106,7 +126,10 @@ def _change(db: str | None, action: str, **after: str) -> Iterator["Connection"]
     from ..review import audit
     from ..store import open_store
 
-    with open_store(load_settings(db=db)) as store, store.write() as connection:
+    settings = load_settings(db=db)
+    # The default database is in the working folder, so its absence most likely means the wrong folder.
+    may_create = action == "add_user" and "db" in settings.model_fields_set
+    with open_store(settings, create=may_create) as store, store.write() as connection:
         yield connection
         audit.record(connection, audit.local_actor(), action, after=after)
 

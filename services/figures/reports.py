@@ -1,43 +1,40 @@
 """The figures behind the overview, a drug's page and a reaction's. They hold counts, and never a post."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, get_args
 
 from msgspec import Struct
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from ...config import UserError
+from ...models.records import Tag
 from ..errors import NotFound
+from ..notifications.deliveries import Failure, read_failures
 from ..signals import trends
 from ..signals.alerts import IS_OPEN, Alert, Kind, count_open, read_alerts
 from ..signals.coverage import read_gaps, warm_up
 from ..signals.disproportionality import Disproportionality, read_disproportionality
-from ..signals.series import ALL_DRUGS
-from ..store.tables import alerts, changed_days, drug_totals, sources
+from ..signals.job import is_behind
+from ..signals.loading import drugs_in
+from ..signals.series import ALL_DRUGS, name_of
+from ..store.engines import among
+from ..store.health import SourceHealth, read_sources
+from ..store.tables import alerts, drug_totals
+from ..vocabulary.codings import read_codings
 from ..vocabulary.groups import stored_groups
 from ..vocabulary.labels.status import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
 from ..vocabulary.names import Names
 from . import totals
-from .kept import Kept
+from .kept import Kept, stamp
+from .paging import Page as Page
+from .paging import ranked_after
 
-T = TypeVar("T")
+WHOLE_HISTORY = 0
+"""As a number of `days`."""
+MOST_DAYS = 30 * 366  # a post may claim any date
 
-SILENCE = timedelta(minutes=10)
 _SHOWN = 8
-
-
-class Page(Struct, Generic[T]):
-    items: list[T]
-    next: int | None
-    """The `offset` of the next page."""
-    cursor: str | None = None
-    """Of the next page, in a list that can shrink while it is read. An offset would then skip some."""
-
-    @classmethod
-    def of(cls, items: list[T], offset: int, limit: int) -> "Page[T]":
-        """From up to `limit` + 1 items: the extra one says that there is a next page."""
-        return cls(items[:limit], offset + limit if len(items) > limit else None)
 
 
 class DrugTotal(Struct):
@@ -59,12 +56,6 @@ class PairTotal(Struct, kw_only=True):
     measures: Disproportionality | None = None
 
 
-class Source(Struct):
-    source: str
-    last_event_at: datetime
-    alive: bool
-
-
 class Overview(Struct, kw_only=True):
     posts: int
     latest_day: date | None
@@ -75,13 +66,14 @@ class Overview(Struct, kw_only=True):
     serious: list[Alert]
     drugs: list[DrugTotal]
     reactions: list[PairTotal]
-    sources: list[Source]
+    sources: list[SourceHealth]
     warm_up: list[dict[str, Any]]
     """The sources that cannot raise a spike yet, with `days_left`."""
     labels: list[dict[str, Any]]
     """The imported label data."""
     recounting: bool
     """Some changes are not in these counts yet."""
+    delivery_failures: list[Failure]
 
 
 class DrugReport(Struct, kw_only=True):
@@ -96,6 +88,11 @@ class DrugReport(Struct, kw_only=True):
     trend: trends.Trend | None
     """Of that concept."""
     alerts: list[Alert]
+    """The first few that are open, spikes first."""
+    open_alerts: dict[Kind, int]
+    situations: list[PairTotal]
+    drugs: list[str]
+    """The stored drugs of a class. The days take them in, and the totals do not."""
 
 
 class PairReport(Struct, kw_only=True):
@@ -106,13 +103,17 @@ class PairReport(Struct, kw_only=True):
     members: dict[str, str]
     """The concepts of a group, by id."""
     alerts: list[Alert]
+    """The newest few, in any state."""
+    more_alerts: bool
+    listed_as: str | None
+    """The label's own term, where that is another one."""
+    coding: dict[str, str | None] | None
+    """A concept's `organ_class`, and its MedDRA terms once a release is imported."""
+    drugs: list[str]
+    """The stored drugs of a class. The trend takes them in, and the total does not."""
 
 
 def read_overview(connection: Connection) -> Overview:
-    now = datetime.now(UTC)
-    live = connection.execute(
-        select(sources.c.source, sources.c.last_event_at).order_by(sources.c.source)
-    ).all()
     return Overview(
         posts=_drug_total(connection, ALL_DRUGS, None).posts,
         latest_day=trends.latest_day(connection),
@@ -122,18 +123,27 @@ def read_overview(connection: Connection) -> Overview:
         serious=read_alerts(connection, IS_OPEN, alerts.c.kind == "serious", limit=_SHOWN),
         drugs=list_drugs(connection, limit=_SHOWN).items,
         reactions=list_reactions(connection, limit=_SHOWN).items,
-        sources=[Source(name, at, now - at < SILENCE) for name, at in live],
+        sources=read_sources(connection),
         warm_up=[waiting._asdict() for waiting in warm_up(connection)],
         labels=read_label_sources(connection),
-        recounting=connection.scalar(select(changed_days.c.mark).limit(1)) is not None,
+        recounting=is_behind(connection),
+        delivery_failures=read_failures(connection),
     )
 
 
 def list_drugs(
-    connection: Connection, dataset: str | None = None, offset: int = 0, limit: int = 50
+    connection: Connection,
+    dataset: str | None = None,
+    offset: int = 0,
+    limit: int = 50,
+    *,
+    cursor: str | None = None,
 ) -> Page[DrugTotal]:
-    rows = connection.execute(totals.top_drugs(dataset).offset(offset).limit(limit + 1))
-    return Page.of([DrugTotal(row.drug, row.posts, row.people) for row in rows], offset, limit)
+    query, order = totals.top_drugs(dataset), ("posts", "drug")
+    if cursor:
+        query = query.where(ranked_after(cursor, *query.selected_columns[order]))
+    rows = connection.execute(query.offset(offset).limit(limit + 1))
+    return Page.of([DrugTotal(*row) for row in rows], offset, limit).ranked_by(*order)
 
 
 def list_reactions(
@@ -146,6 +156,7 @@ def list_reactions(
     since: date | None = None,
     until: date | None = None,
     label: LabelStatus | None = None,
+    cursor: str | None = None,
 ) -> Page[PairTotal]:
     """One drug's reactions, or those of all drugs together, most people first. Measures are of all time."""
     if label and not drug:
@@ -157,15 +168,30 @@ def list_reactions(
     query = totals.ranked(total).where(total.c.drug == drug)
     if label:
         query = query.where(query.selected_columns.label == label)
-    return Page.of(_measured(connection, query.offset(offset).limit(limit + 1), dataset), offset, limit)
+    order = ("people", "posts", "concept_id")
+    if cursor:
+        query = query.where(ranked_after(cursor, *total.c[order]))
+    found = _measured(connection, query.offset(offset).limit(limit + 1), dataset)
+    return Page.of(found, offset, limit).ranked_by(*order)
+
+
+def list_series(
+    connection: Connection, prefix: str, drug: str | None = None, dataset: str | None = None
+) -> list[PairTotal]:
+    """The special situations or the groups that have reports, by the `prefix` of their ids."""
+    total = totals.series(dataset)
+    query = totals.ranked(total).where(total.c.drug == (drug or ALL_DRUGS))
+    return _measured(connection, query.where(total.c.concept_id.startswith(prefix)), dataset)
 
 
 def list_suspects(
-    connection: Connection, concept_id: str, dataset: str | None, limit: int
+    connection: Connection, concept_id: str, dataset: str | None, limit: int, within: list[str] | None = None
 ) -> list[PairTotal]:
-    """The drugs that a reaction, or a group of them, is most reported with."""
+    """The drugs that a reaction, a group of them or a situation is most reported with."""
     total = totals.series(dataset)
     query = totals.ranked(total).where(total.c.concept_id == concept_id, total.c.drug != ALL_DRUGS)
+    if within:
+        query = query.where(among(connection, total.c.drug, within))
     return _measured(connection, query.limit(limit), dataset)
 
 
@@ -175,11 +201,20 @@ def list_datasets(connection: Connection) -> list[str]:
 
 
 def read_drug(
-    connection: Connection, drug: str, dataset: str | None = None, days: int = 90, offset: int = 0
+    connection: Connection,
+    drug: str,
+    dataset: str | None = None,
+    days: int = 90,
+    offset: int = 0,
+    *,
+    label: LabelStatus | None = None,
+    cursor: str | None = None,
 ) -> DrugReport:
-    total = _drug_total(connection, drug, dataset)
-    reactions = list_reactions(connection, drug, dataset, offset, 15)
-    open_alerts = _alerts(connection, dataset, IS_OPEN, alerts.c.drug == drug)
+    """`offset`, `label` and `cursor` choose among its reactions."""
+    total, days = _drug_total(connection, drug, dataset), _days(connection, drug, dataset, days)
+    reactions = list_reactions(connection, drug, dataset, offset, 15, label=label, cursor=cursor)
+    own = _alerts_of(drug, dataset)
+    open_alerts = read_alerts(connection, IS_OPEN, *own, limit=_SHOWN, spikes_first=True)
     spikes = [alert for alert in open_alerts if alert.kind == "spike"]
     leading = spikes[0] if spikes else next(iter(reactions.items), None)
     trend = None
@@ -194,6 +229,9 @@ def read_drug(
         leading=leading.concept if leading else None,
         trend=trend,
         alerts=open_alerts,
+        open_alerts=count_open(connection, *own),
+        situations=list_series(connection, totals.SITUATION_PREFIX, drug, dataset),
+        drugs=drugs_in(connection, drug)[1:],
     )
 
 
@@ -206,38 +244,44 @@ def read_pair(
     days: int = 90,
     kept: Kept | None = None,
 ) -> PairReport:
-    """`concept` is a name, an id, or a group's id. No `drug` means all drugs."""
+    """`concept` is a name, an id, or the id of a group or a situation. No `drug` means all drugs."""
     members = stored_groups(connection).get(concept, [])
-    if concept.startswith(GROUP_PREFIX) and not members:
-        raise NotFound("there is no such group of concepts")
-    concept_id = concept if members else names.concept_id(concept)
+    single = is_single(concept)
+    if not (single or members or concept.removeprefix(totals.SITUATION_PREFIX) in get_args(Tag)):
+        raise NotFound("there is no such group of concepts, or situation")
+    concept_id = names.concept_id(concept) if single else concept
     label = read_labels(connection, [(drug, concept_id)])[drug, concept_id]
     total = totals.series(dataset).c
     sums = select(total.posts, total.people, total.serious)
     sums = sums.where(total.drug == (drug or ALL_DRUGS), total.concept_id == concept_id)
     posts, people, serious = connection.execute(sums).first() or (0, 0, 0)
-    known = names.concepts.names
+    days = _days(connection, drug, dataset, days)
     read_trend = partial(trends.read_trend, connection, drug, concept_id, dataset=dataset, days=days)
+    if kept and not drug:
+        key = "trend", concept_id, dataset, days
+        read_trend = partial(kept.get, key, read_trend, stamp(connection, ALL_DRUGS, concept_id))
+    own = *_alerts_of(drug, dataset), alerts.c.concept_id == concept_id
+    newest = read_alerts(connection, *own, limit=_SHOWN + 1)
     return PairReport(
         total=PairTotal(
             drug=drug,
             concept_id=concept_id,
-            concept=known.get(concept_id, concept_id.removeprefix(GROUP_PREFIX)),
+            concept=names.concept_name(concept_id) if single else name_of(concept_id),
             posts=posts,
             people=people,
             serious=serious,
             label=label.status,
             measures=read_measures(connection, drug, concept_id, dataset),
         ),
-        trend=kept.get(("trend", concept_id, dataset, days), read_trend)
-        if kept and not drug
-        else read_trend(),
+        trend=read_trend(),
         label_source=label.source,
         label_date=label.dated,
-        members={member: known.get(member, member) for member in members},
-        alerts=_alerts(
-            connection, dataset, alerts.c.drug == (drug or ALL_DRUGS), alerts.c.concept_id == concept_id
-        ),
+        members={member: names.concept_name(member) for member in members},
+        alerts=newest[:_SHOWN],
+        more_alerts=len(newest) > _SHOWN,
+        listed_as=label.listed_as,
+        coding=read_codings(connection, [concept_id]).of(concept_id)._asdict() if single else None,
+        drugs=drugs_in(connection, drug or ALL_DRUGS)[1:],
     )
 
 
@@ -281,6 +325,12 @@ def _measured(connection: Connection, query: Select[Any], dataset: str | None) -
     return found
 
 
-def _alerts(connection: Connection, dataset: str | None, *conditions: Any) -> list[Alert]:
-    within = [] if dataset is None else [alerts.c.dataset == dataset]
-    return read_alerts(connection, *conditions, *within, limit=_SHOWN)
+def _alerts_of(drug: str | None, dataset: str | None) -> list[ColumnElement[bool]]:
+    return [alerts.c.drug == (drug or ALL_DRUGS), *([] if dataset is None else [alerts.c.dataset == dataset])]
+
+
+def _days(connection: Connection, drug: str | None, dataset: str | None, days: int) -> int:
+    if days != WHOLE_HISTORY:
+        return days
+    first, last = trends.first_day(connection, drug, dataset), trends.latest_day(connection, drug, dataset)
+    return min(max((last - first).days + 1 if first and last else 0, 30), MOST_DAYS)

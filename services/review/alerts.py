@@ -10,7 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, func, insert, 
 
 from ...config import UserError
 from ..errors import Conflict, NotFound
-from ..figures.reports import Page, read_measures
+from ..figures.paging import BAD_CURSOR, Page
+from ..figures.reports import read_measures
 from ..listings.posts import StoredPost, read_posts
 from ..signals import alerts as signals
 from ..signals.alerts import Alert, Kind
@@ -174,7 +175,8 @@ def decide_alert(store: Store, alert_id: str, decision: AlertDecision, reviewer:
             reviewer=reviewer,
             reason=reason,
         ):
-            raise Conflict(f"{_CHANGED} since you loaded it; reload it, then decide")
+            now = f"it is now {before.review}, with {_people(before.observed)}"
+            raise Conflict(f"{_CHANGED} since you loaded it: {now}; look at it again, then decide")
         alert = find_alert(connection, alert_id)
         dossier_id = _freeze(connection, alert) if decision.review == "escalated" else None
         audit.record(
@@ -243,8 +245,12 @@ def _notices(frozen: Frozen, now: Alert, erased: int, ruled_out: int) -> Iterato
             since = f"Since escalation, {some} {'has' if count == 1 else 'have'} been {fate}."
             yield f"Evidence was {fate}. {since} The figures still include them."
     if now.observed != frozen.alert.observed:
-        people = f"{now.observed} {'person' if now.observed == 1 else 'people'}"
+        people = _people(now.observed)
         yield f"The alert now counts {people}, where it counted {frozen.alert.observed} at escalation."
+
+
+def _people(count: int) -> str:
+    return f"{count} {'person' if count == 1 else 'people'}"
 
 
 def _freeze(connection: Connection, alert: Alert) -> int:
@@ -289,7 +295,7 @@ def _after(
     except ValueError:
         found = ""
     if not found or not last_key.isprintable():
-        raise UserError("the cursor is not one that a page gave; start again without it")
+        raise UserError(BAD_CURSOR)
     if moment is None:
         return time.is_(None) & (key > last_key)
     further = time < moment if newest_first else time > moment

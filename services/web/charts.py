@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..signals.trends import Point
 
 _DATES_SHOWN = 7
+_MOST_COLUMNS = 366
 
 
 class Column(NamedTuple):
@@ -39,6 +40,10 @@ class Chart:
         every = math.ceil(len(self.columns) / _DATES_SHOWN)
         return self.columns[every // 2 :: every]
 
+    def left_of(self, day: date) -> float:
+        """Where the column that holds a day starts."""
+        return max((column.left for column in self.columns if column.point.day <= day), default=0)
+
     @property
     def expected(self) -> str:
         """An SVG path, broken where nothing was expected yet."""
@@ -51,6 +56,27 @@ class Chart:
 
     def _y(self, value: float) -> float:
         return round(self.height * (1 - value / self.top), 1)
+
+
+def in_steps(points: Sequence[Point]) -> tuple[str, list[Point]]:
+    """The days or, if they are too many to draw, their sums for each week or month. It names which."""
+    if len(points) <= _MOST_COLUMNS:
+        return "day", list(points)
+    weekly = len(points) <= 3 * _MOST_COLUMNS
+    sums = []
+    for _, run in groupby(points, lambda point: point.day.isocalendar().week if weekly else point.day.month):
+        days = list(run)
+        expected = [day.expected for day in days if day.expected is not None]
+        sums.append(
+            Point(
+                days[0].day,
+                observed=sum(day.observed for day in days),
+                expected=sum(expected) if len(expected) == len(days) else None,
+                gap=any(day.gap for day in days),
+                spike=any(day.spike for day in days),
+            )
+        )
+    return "week" if weekly else "month", sums
 
 
 def as_points(counts: Mapping[date, int], raised_from: date | None) -> list[Point]:

@@ -8,13 +8,18 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from ...streams.screening import repair_text
+from ..figures.reports import MOST_DAYS
 from ..listings.filters import Filter
+from ..vocabulary.labels.status import LabelStatus
 
 Text = Annotated[str, AfterValidator(repair_text)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 Limit = Annotated[int, Query(ge=1, le=200)]
-Days = Annotated[int, Query(ge=7, le=365)]
-Day = Annotated[date | None, BeforeValidator(lambda given: given or None)]
+Days = Annotated[int, Query(ge=0, le=MOST_DAYS, description="Up to the latest post. 0 is the whole history.")]
+Cursor = Annotated[Text, Query(description="The `cursor` of the page before.")]
+OrBlank = BeforeValidator(lambda given: given or None)  # a form sends its empty fields too
+Day = Annotated[date | None, OrBlank]
+Label = Annotated[LabelStatus | None, OrBlank]
 Serial = Annotated[int, Field(ge=0, lt=2**31)]
 
 

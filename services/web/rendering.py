@@ -13,12 +13,16 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..cases.wording import CRITERIA, ROLES, SITUATIONS
+from ..figures.reports import is_single
 from ..review.audit import Entry
 from ..review.changes import REASONS
 from ..store.erasure import has_demo_posts
+from ..store.health import read_sources
 from . import cards, charts, highlights, wording
 
 FOLDER = Path(__file__).parent
+
+_WATCHING = ("/", "/alerts", "/inbox", "/review")  # where a silent source would pass for a quiet day
 
 
 def link(path: str, *names: str, **query: Any) -> str:
@@ -83,6 +87,7 @@ _templates.filters.update(
     figure=figure,
     plural=plural,
     day=day,
+    month=lambda value: f"{value:%b} {value.year}",
     moment=moment,
     web_link=web_link,
     shown=highlights.shown,
@@ -92,6 +97,7 @@ _templates.filters.update(
 )
 _templates.globals.update(
     link=link,
+    is_single=is_single,
     cards=cards,
     charts=charts,
     pieces=highlights.pieces,
@@ -107,12 +113,14 @@ _templates.globals.update(
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    """Call it outside any transaction: it reads whether the database holds the demo."""
+    """Call it outside any transaction: it reads whether there is a demo, or a silent source."""
     user = getattr(request.state, "user", None)
-    demo = False
+    demo, silent = False, []
     if user and status == 200:
         with request.app.state.site.store.read() as connection:
             demo = has_demo_posts(connection)
+            if request.scope["path"] in _WATCHING:
+                silent = [source for source in read_sources(connection) if not source.alive]
 
     def here(**changes: Any) -> str:
         return link(quote(request.scope["path"]), **{**request.query_params, **changes})
@@ -122,6 +130,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         reviewer=user is not None and user.role == "reviewer",
         has_session=getattr(request.state, "has_session", False),
         demo=demo,
+        silent=silent,
         path=request.scope["path"],
         asked=request.query_params,
         here=here,
@@ -133,6 +142,14 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
 
 def render_problem(request: Request, status: int, message: str, headers: Mapping[str, str]) -> HTMLResponse:
     title = {410: "Erased", 403: "For reviewers only", 400: "That did not work"}.get(status)
-    response = render(request, "problem", status, title=title or HTTPStatus(status).phrase, message=message)
+    mendable = status == 400 and request.method == "GET"
+    response = render(
+        request,
+        "problem",
+        status,
+        title=title or HTTPStatus(status).phrase,
+        message=message,
+        mendable=mendable,
+    )
     response.headers.update(headers)
     return response

@@ -4,7 +4,7 @@ import threading
 from functools import cached_property, partial
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, Header, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection
 
@@ -12,8 +12,9 @@ from ...models import Post
 from ...models.normaliser.normaliser import Coding, Normaliser
 from ...streams.annotator import Annotation, Annotator
 from ...streams.pipeline import StageLoader
-from ..figures.kept import Kept
+from ..figures.kept import Kept, stamp
 from ..review.audit import local_actor
+from ..signals.job import count_changes, detect
 from ..store import Store
 from ..summaries import Summary, summarise
 from ..vocabulary.names import Names
@@ -39,7 +40,11 @@ class Site:
 
     def summary(self, drug: str, query: SummaryQuery) -> Summary:
         count = partial(summarise, self.store, drug, **query.model_dump())
-        return self.kept.get(("summary", drug, query), count)
+        generic = self.names.generic(drug)
+        count_changes(self.store)  # so that the stamp has any erasure
+        with self.store.read() as connection:
+            basis = stamp(connection, generic)
+        return self.kept.get(("summary", drug, query), count, basis)
 
     def annotate(self, posts: list[Post]) -> list[Annotation]:
         with self._models:
@@ -103,3 +108,9 @@ async def reviewing(user: Viewer) -> User:
 
 
 Reviewer = Annotated[User, Depends(reviewing)]
+
+
+def recounting(site: Shared, user: Viewer, x_recount: Annotated[bool, Header()] = False) -> None:
+    """After a decision, the page's script asks for figures that hold it already."""
+    if x_recount and user.role == "reviewer":
+        detect(site.store)

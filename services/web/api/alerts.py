@@ -1,12 +1,12 @@
 """Alerts and their dossiers."""
 
-from ...figures.reports import Page
+from ...figures.reports import Page, is_single
 from ...review import alerts
 from ...review.alerts import AlertReport, Dossier, Evidence, Reviewed, State
 from ...review.changes import AlertDecision
 from ...signals.alerts import Alert, Kind
 from ..accounts import User
-from ..parameters import Limit, Offset, Serial, Text
+from ..parameters import Cursor, Limit, Offset, Serial, Text
 from ..site import Reviewer, Shared, Viewer
 from .routing import Routes
 
@@ -26,12 +26,29 @@ def list_alerts(
     user: Viewer,
     state: State = "open",
     kind: Kind | None = None,
+    drug: Text = "",
+    concept: Text = "",
+    dataset: Text | None = None,
     offset: Offset = 0,
     limit: Limit = 50,
+    cursor: Cursor = "",
 ) -> Page[Alert]:
     """Alerts, newest evidence first."""
+    drug, concept = drug.strip(), concept.strip()
+    generic = site.names.generic(drug) if drug else None
+    concept_id = site.names.concept_id(concept) if concept and is_single(concept) else concept or None
     with site.store.read() as connection:
-        page = alerts.list_alerts(connection, state, kind, offset, limit)
+        page = alerts.list_alerts(
+            connection,
+            state,
+            kind,
+            offset,
+            limit,
+            drug=generic,
+            concept_id=concept_id,
+            dataset=dataset,
+            cursor=cursor,
+        )
     for_user(user, *page.items)
     return page
 
@@ -47,11 +64,12 @@ def get_alert(site: Shared, user: Viewer, alert_id: Text) -> AlertReport:
 
 @routes.json("GET", "/alerts/{alert_id}/evidence")
 def list_evidence(
-    site: Shared, _: Reviewer, alert_id: Text, offset: Offset = 0, limit: Limit = 20
+    site: Shared, _: Reviewer, alert_id: Text, offset: Offset = 0, limit: Limit = 20, cursor: Cursor = ""
 ) -> Page[Evidence]:
     """The posts behind an alert: a spike's oldest first, a serious one's newest first. For reviewers."""
     with site.store.read() as connection:
-        return alerts.read_evidence(connection, alerts.find_alert(connection, alert_id), offset, limit)
+        alert = alerts.find_alert(connection, alert_id)
+        return alerts.read_evidence(connection, alert, offset, limit, cursor=cursor)
 
 
 @routes.json("POST", "/alerts/{alert_id}/review")

@@ -1,22 +1,25 @@
 """The overview, drugs, reactions and patient summaries."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
-from sqlalchemy import Connection
 
 from ....config import UserError
 from ...figures import reports
+from ...figures.totals import SITUATION_PREFIX
 from ...listings import queue
 from ...listings.filters import Filter
 from ...listings.posts import StoredPost
 from ...review import alerts
+from ...vocabulary.labels.status import GROUP_PREFIX
 from ..accounts import User
-from ..cards import labels_of
-from ..parameters import Days, Offset, SummaryQuery, Text
+from ..api.counts import get_unlabelled
+from ..cards import Labels, labels_of
+from ..parameters import Cursor, Days, Label, Offset, SummaryQuery, Text
 from ..rendering import link, render
-from ..site import Shared, Viewer, signed_in
+from ..site import Shared, Site, Viewer, recounting, signed_in
 
 routes = APIRouter(dependencies=[Depends(signed_in)])
 
@@ -50,20 +53,23 @@ def find(request: Request, site: Shared, q: Annotated[Text, Query(max_length=200
 
 
 @routes.get("/drugs")
-def drugs(request: Request, site: Shared, offset: Offset = 0) -> Response:
+def drugs(request: Request, site: Shared, offset: Offset = 0, cursor: Cursor = "") -> Response:
     with site.store.read() as connection:
-        page = reports.list_drugs(connection, offset=offset)
+        page = reports.list_drugs(connection, offset=offset, cursor=cursor)
     return render(request, "drugs", page=page)
 
 
 @routes.get("/reactions")
-def reactions(request: Request, site: Shared, offset: Offset = 0) -> Response:
+def reactions(request: Request, site: Shared, offset: Offset = 0, cursor: Cursor = "") -> Response:
     with site.store.read() as connection:
-        page = reports.list_reactions(connection, offset=offset)
-    return render(request, "reactions", page=page)
+        page = reports.list_reactions(connection, offset=offset, cursor=cursor)
+        situations, groups = (
+            reports.list_series(connection, one) for one in (SITUATION_PREFIX, GROUP_PREFIX)
+        )
+    return render(request, "reactions", page=page, situations=situations, groups=groups)
 
 
-@routes.get("/drugs/{name:name}")
+@routes.get("/drugs/{name:name}", dependencies=[Depends(recounting)])
 def drug(
     request: Request,
     site: Shared,
@@ -71,18 +77,24 @@ def drug(
     name: str,
     dataset: Text | None = None,
     days: Days = 90,
+    label: Label = None,
+    within: Text = "",
     offset: Offset = 0,
+    cursor: Cursor = "",
 ) -> Response:
     name = site.names.generic(name)
     with site.store.read() as connection:
-        report = reports.read_drug(connection, name, dataset, days, offset)
-        posts = _first_posts(connection, user, Filter(drug=name), dataset)
-        labels, datasets = labels_of(connection, posts), reports.list_datasets(connection)
+        report = reports.read_drug(connection, name, dataset, days, offset, label=label, cursor=cursor)
+        datasets = reports.list_datasets(connection)
+    filters = {"drug": name, "label": label, "dataset": dataset}
+    posts, labels = _first_posts(site, user, filters)
     return render(
         request,
         "drug",
         report=report,
+        ranking=get_unlabelled(site, name, within, dataset),
         posts=posts,
+        filters=filters,
         days=days,
         dataset=dataset,
         labels=labels,
@@ -90,7 +102,7 @@ def drug(
     )
 
 
-@routes.get("/reactions/{concept:name}")
+@routes.get("/reactions/{concept:name}", dependencies=[Depends(recounting)])
 def reaction(
     request: Request,
     site: Shared,
@@ -103,16 +115,19 @@ def reaction(
     drug = site.names.generic(drug) if drug else None
     with site.store.read() as connection:
         report = reports.read_pair(connection, site.names, drug, concept, dataset, days, site.kept)
-        concept_id = report.total.concept_id
-        posts = _first_posts(connection, user, Filter(drug=drug, concept=concept_id), dataset)
-        suspects = [] if drug else reports.list_suspects(connection, concept_id, dataset, 10)
-        labels, datasets = labels_of(connection, posts), reports.list_datasets(connection)
+        concept_id, suspects = report.total.concept_id, []
+        if report.drugs or not drug:
+            suspects = reports.list_suspects(connection, concept_id, dataset, 10, report.drugs)
+        datasets = reports.list_datasets(connection)
+    filters = {"drug": drug, **_as_filter(report), "dataset": dataset}
+    posts, labels = _first_posts(site, user, filters)
     return render(
         request,
         "reaction",
         report=report,
         suspects=suspects,
         posts=posts,
+        filters=filters,
         labels=labels,
         days=days,
         dataset=dataset,
@@ -125,6 +140,22 @@ def summary(request: Request, site: Shared, drug: str, query: Annotated[SummaryQ
     return render(request, "summary", summary=site.summary(drug, query))
 
 
-def _first_posts(connection: Connection, user: User, where: Filter, dataset: str | None) -> list[StoredPost]:
-    where = where.model_copy(update={"dataset": dataset})  # validation would take the unnamed one for any
-    return queue.list_posts(connection, where, limit=_POSTS_SHOWN).items if user.role == "reviewer" else []
+def _as_filter(report: reports.PairReport) -> dict[str, str]:
+    total = report.total
+    if total.concept_id.startswith(SITUATION_PREFIX):
+        return {"situation": total.concept_id.removeprefix(SITUATION_PREFIX)}
+    return {"group": total.concept} if report.members else {"concept": total.concept_id}
+
+
+def _first_posts(
+    site: Site, user: User, filters: Mapping[str, str | None]
+) -> tuple[list[StoredPost], Labels]:
+    if user.role != "reviewer":
+        return [], {}
+    where = Filter.model_validate(filters).resolved(site.names)
+    where = where.model_copy(
+        update={"dataset": filters["dataset"]}
+    )  # validation takes the unnamed one for any
+    with site.store.read() as connection:
+        posts = queue.list_posts(connection, where, limit=_POSTS_SHOWN).items
+        return posts, labels_of(connection, posts)

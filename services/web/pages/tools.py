@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from ....models import Post
 from ....streams.screening import repair_text
 from ..problems import Mistakes
+from ..reference import list_routes
 from ..rendering import render
 from ..site import Shared, signed_in
 
@@ -35,10 +36,4 @@ def attempt(
 
 @routes.get("/api")
 def reference(request: Request) -> Response:
-    document = request.app.openapi()
-    operations = [
-        {**operation, "method": method.upper(), "path": path, "tag": operation["tags"][0]}
-        for path, methods in document["paths"].items()
-        for method, operation in methods.items()
-    ]
-    return render(request, "api", operations=operations, schemas=document["components"]["schemas"])
+    return render(request, "api", routes=list_routes(request.app.openapi()))

@@ -56,10 +56,14 @@ export async function refresh(selector) {
   const turn = ++latest;
   const { page } = await load(location.href, { headers: { "X-Recount": "1" } });
   if (turn !== latest) return;
+  const focused = document.activeElement;
+  const { top } = focused.getBoundingClientRect();
   for (const old of all(parts)) {
     const fresh = page.getElementById(old.id);
     if (fresh && !fresh.isEqualNode(old)) old.replaceWith(fresh);
   }
+  // A notice that appears above must not move another button under the reviewer's finger.
+  if (focused.isConnected) scrollBy(0, focused.getBoundingClientRect().top - top);
 }
 
 // A key that a script presses reaches the page's listeners, but the browser does not act on it.

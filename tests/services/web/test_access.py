@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +31,25 @@ def sign_in(client, password=PASSWORD, **more):
 def test_another_address_is_refused_until_there_is_a_user(cli):
     result = cli("serve", "--host", "0.0.0.0")
     assert (result.code, "sidestream users add" in result.err) == (2, True)
+
+
+def test_a_user_is_not_added_to_a_database_that_nobody_named(cli):
+    refused = cli("users", "add", "kim", "--token")
+    assert (refused.code, "there is no database" in refused.err, list(Path().iterdir())) == (2, True, [])
+    added = cli("users", "add", "kim", "--token", "--db", "sqlite:///team.db")
+    assert (added.code, "team.db" in added.err) == (0, True)
+    twin = cli("users", "add", "KIM", "--token", "--db", "sqlite:///team.db")
+    assert (twin.code, "a user named 'kim' already" in twin.err) == (2, True)
+
+
+def test_removing_the_last_user_keeps_the_site_closed_until_it_is_opened(sqlite, client_of, cli):
+    bearer(cli, "kim", "reviewer")
+    client = client_of(sqlite)
+    assert cli("users", "open").code == 2
+    assert "nobody can sign in" in cli("users", "remove", "kim").err
+    assert "nobody can sign in" in cli("users", "list").out
+    assert client.get("/api/posts").status_code == 401
+    assert (cli("users", "open").code, client.get("/api/posts").status_code) == (0, 200)
 
 
 def test_a_taken_port_is_one_line(sqlite, cli):

@@ -216,7 +216,7 @@ def test_a_body_that_is_not_json_says_so(sqlite, client_of):
 def test_a_filter_that_cannot_be_applied_is_refused(sqlite, client_of):
     client = client_of(sqlite)
     for path, error in {
-        "/api/alerts?drug=Zoloft": "unknown parameter 'drug'; this route takes state, kind, offset, limit",
+        "/api/samples/empty?q=a": "unknown parameter 'q'; this route takes drug, limit",
         "/api/overview?days=7": "unknown parameter 'days'; this route takes none",
         "/api/export/csv?drug=Zoloft&drug=Prozac": "drug is given more than once; ask for one at a time",
         "/api/posts?until=20260401": "until: give a day like 2026-03-01",
