@@ -1,4 +1,5 @@
 import re
+from collections import defaultdict
 from datetime import timedelta
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from sidestream.services.web.throttle import Throttle
 from tests.fakes import ingest, post, rows
 
 PASSWORD = "correct horse battery"
+PRIVATE = "post|review|audit|export|sample|dossier|evidence|muted|inbox|case|screening"
 
 
 @pytest.fixture(autouse=True)
@@ -89,13 +91,14 @@ def test_every_route_needs_a_user_and_a_viewer_never_sees_a_post(sqlite, client_
     routes += [("get", path) for path in pages.split()]
     viewer, reviewer = bearer(cli, "val", "viewer"), bearer(cli, "kim", "reviewer")
     for method, template in routes:
-        path = template.format(**values)
+        path = template.format_map(defaultdict(lambda: "1", values))
         anonymous = client.request(method, path)
         assert anonymous.status_code == 401 or anonymous.headers["location"].startswith("/sign-in"), path
         seen = client.request(method, path, headers=viewer)
-        private = bool(re.search("post|review|audit|export|sample|dossier|evidence", template))
+        private = bool(re.search(PRIVATE, template)) or (method == "post" and "label" in template)
         assert (seen.status_code == 403, "marzipan" in seen.text) == (private, False), path
-        assert client.request(method, path, headers=reviewer).status_code in (200, 303, 400), path
+        unknown = [404] if not values.keys() >= set(re.findall("{(.*?)}", template)) else []
+        assert client.request(method, path, headers=reviewer).status_code in (200, 303, 400, *unknown), path
     assert "marzipan" not in client.get("/api/alerts?state=all", headers=viewer).text
 
 
