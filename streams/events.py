@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from ..models import Post
 
+COLLECTOR_STOPPED = "; the collector stopped"
+"""Ends the reason of a gap that trying again could not close."""
+
 
 class ExportedPost(Post, kw_only=True, tag="post"):
     """A post from our own export. It has its key, and its author is a pseudonym already."""

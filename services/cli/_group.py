@@ -12,7 +12,7 @@ _SECTIONS = {
     "Cases": "inbox cases screening",
     "Results": "report disproportionate summary export normalise difficulty",
     "Your drugs, terms and people": "watchlist vocab users notify forget",
-    "Operations": "status dead-letters collect worker reprocess backup restore db",
+    "Operations": "status dead-letters collect retire worker reprocess backup restore db",
     "Models": "evaluate train",
 }
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from ...config import UserError
 from .app import Db, Json, app
@@ -47,6 +49,20 @@ def status(db: Db = None, json: Json = False) -> None:
         _print_for_people(report)
     if kafka and not kafka["reachable"]:
         raise UserError(kafka["problems"][0])
+
+
+@app.command()
+def retire(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="As `status` names it.")], db: Db = None
+) -> None:
+    """Stop warning that a live source is silent, until a collector tries it again. Its posts stay."""
+    from ...config import load_settings
+    from ..store import open_store
+    from ..store.health import retire_source
+
+    with open_store(load_settings(db=db), create=False) as store, store.write() as connection:
+        retire_source(connection, source)
+    print(printable(f"Nothing more is expected from {source}."))
 
 
 def _print_for_people(report: dict[str, Any]) -> None:

@@ -69,7 +69,7 @@ class Reached(NamedTuple):
 
 
 class Closed(NamedTuple):
-    """The service accepts the connection, but says that it may send no post on it."""
+    """The service accepts the connection, but no post, or no more, may come on it."""
 
     reason: str
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...config import UserError
 from ...models import Post
-from ..events import Event, Gap, Position
+from ..events import COLLECTOR_STOPPED, Event, Gap, Position
 from .base import CLOCK_SKEW, WRONG_ADDRESS, Clock, Closed, Cursor, Outage, Reached, Source
 
 log = logging.getLogger(__name__)
@@ -82,6 +82,7 @@ def follow(source: Source, cursor: Cursor, backoff: Backoff, stop: Stop, clock: 
         except Outage as outage:
             yield from silence.end()
             if outage.status in WRONG_ADDRESS and not progress.alive_at:
+                yield from progress.stopped(f"its address answered {outage}")
                 raise UserError(f"{source.name} answered {outage}; check its URL in the settings") from None
             yield from progress.failed(str(outage))
             if progress.alive_at and progress.alive_at - began >= STEADY_AFTER:
@@ -89,11 +90,14 @@ def follow(source: Source, cursor: Cursor, backoff: Backoff, stop: Stop, clock: 
             wait_s = backoff.after(outage)
             log.warning("%s: %s; trying again in %.3g s", source.name, outage, wait_s)
             stop.wait(wait_s)
-        except UserError:
-            yield from progress.position()
+        except UserError as error:
+            yield from silence.end()
+            yield from progress.stopped(str(error))
             raise
         else:
             yield from silence.end()
+            if silence.cause and not stop.is_set():
+                yield from progress.stopped(silence.cause)
             yield from progress.position()
             return
 
@@ -161,8 +165,13 @@ class _Progress:
         cursor, now = self._cursor, self._clock()
         self._gap_from = self._gap_from or cursor.reached or now
         cursor.outage = cursor.outage or reason
-        yield self._gap(self._gap_from, now, cursor.outage)
+        # While it lasts, people need what is wrong now. Once it is over, it keeps what began it.
+        yield self._gap(self._gap_from, now, reason)
         yield from self.position()
+
+    def stopped(self, reason: str) -> Iterator[Event]:
+        """Whoever looks at the pages never sees the collector's last words, unless they are stored."""
+        return self.failed(f"{reason}{COLLECTOR_STOPPED}")
 
     def position(self) -> Iterator[Position]:
         if at := self._cursor.heard:

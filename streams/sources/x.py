@@ -9,7 +9,7 @@ from ...config import Settings, UserError
 from ..archives.platforms import twitter
 from ..archives.platforms.fields import Record, dig, string
 from ..events import Event
-from .base import Clock, Cursor, Outage, Reached, checked_token, checked_url, read_message
+from .base import Clock, Closed, Cursor, Outage, Reached, checked_token, checked_url, read_message
 from .x_client import OneConnection, plain_errors, rules_client
 from .x_rules import sync_rules, wanted_rules
 
@@ -33,7 +33,7 @@ class FilteredStream:
         self._rules = wanted_rules(settings)
         self._checked_at = clock()
 
-    def connect(self, cursor: Cursor) -> Iterator[Event | Reached]:
+    def connect(self, cursor: Cursor) -> Iterator[Event | Reached | Closed]:
         if self._spent(cursor):
             raise UserError(self._budget_message(cursor))
         self._sync(self._rules)
@@ -46,6 +46,7 @@ class FilteredStream:
                     yield Reached(self._clock())
                 if self._spent(cursor):
                     log.warning(self._budget_message(cursor))
+                    yield Closed(self._budget_message(cursor))
                     return
                 self._follow_watchlist(self._clock())
 

@@ -192,6 +192,7 @@ def test_x_backs_off_and_stops_at_its_budget_for_the_month():
     assert [(post.id, post.withheld) for post in run.of(Post)] == [("1", True), ("2", True)]
     assert (run.error, len(server.queries), server.authorization) == ("", 5, "Bearer secret")
     assert run.waits == sorted(run.waits) and run.waits[2] == 7
+    assert "is spent" in run.gaps[-1].reason
     assert sum((gap.ended_at - gap.started_at).total_seconds() for gap in run.gaps) > sum(run.waits)
     assert "note_tweet" in server.queries[0]["tweet.fields"]
 
