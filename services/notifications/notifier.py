@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from ...config import Settings, UserError
-from ..signals.alerts import FRESH
 from ..store import Store
 from . import deliveries
 from .channels import Channel, Messenger, Webhook
@@ -63,7 +62,7 @@ class Notifier:
         with self._store.read() as connection:
             # What was fresh when it was queued is still owed, after a night's digest or a long outage.
             queued = [row.queued_at for name in names for row in deliveries.read_waiting(connection, name)]
-            since = min([now, *queued]) - FRESH
+            since = min([now, *queued]) - timedelta(max(each.recipient.within_days for each in self._routes))
             for_webhook = list(alert_notices(connection, settings, since)) if WEBHOOK in names else []
             for_people = people_notices(connection, settings, since, now) if names - {WEBHOOK} else []
         unsent = 0
@@ -76,7 +75,8 @@ class Notifier:
     def _queue(self, recipient: Recipient, wanted: dict[str, Notice], now: datetime) -> list[Notice]:
         """Bring a recipient's deliveries in line with what is so, and return the notices that are due."""
         name = recipient.name
-        fresh = {subject for subject, notice in wanted.items() if notice.at > now - FRESH}
+        since = now - timedelta(recipient.within_days)
+        fresh = {subject for subject, notice in wanted.items() if notice.at > since}
         with self._store.read() as connection:
             new, waiting = (
                 deliveries.unknown(connection, name, fresh),

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 from datetime import UTC, datetime, time, timedelta
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +11,7 @@ from msgspec import Struct
 from ...config import Settings, UserError
 from ...config.files import read_toml
 from ...config.watchlist import load_watchlist
+from ..signals.alerts import FRESH
 from ..signals.series import classes_of
 
 Topic = Literal["serious", "rises", "cases", "sources"]
@@ -30,6 +31,8 @@ class Recipient(Struct, kw_only=True, forbid_unknown_fields=True):
     kinds: list[Topic] = msgspec.field(default_factory=lambda: list(TOPICS))
     digest: bool | str = False
     """True, or a time of day in UTC, for one message a day."""
+    within_days: Annotated[int, msgspec.Meta(ge=1, le=366)] = FRESH.days
+    """How old a post may be and still be news. An archive that is imported weekly needs more."""
 
     def wants(self, topic: Topic, drugs: Collection[str]) -> bool:
         """What concerns no drug in particular goes to all who chose its kind."""
@@ -62,7 +65,7 @@ def load_recipients(settings: Settings) -> list[Recipient]:
     except msgspec.ValidationError as error:
         raise UserError(
             f"{path}: {error}; each [[recipient]] has a name and a url, and may have drugs,"
-            f' kinds ({", ".join(TOPICS)}) and digest = "HH:MM"'
+            f' kinds ({", ".join(TOPICS)}), digest = "HH:MM" and within_days'
         ) from None
     names = {WEBHOOK}
     for recipient in recipients:

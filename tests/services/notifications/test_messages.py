@@ -27,6 +27,7 @@ from sidestream.streams.events import Gap, Position
 from sidestream.streams.messages import Batch
 from tests.fakes import NOON, ingest, post
 from tests.services.signals.scenes import Scene, listening
+from tests.streams.sources.services import http_service
 
 MINUTE = timedelta(minutes=1)
 SEIZURE = "Zoloft gave me a seizure at my sister's wedding"
@@ -142,6 +143,14 @@ def test_a_digest_is_one_message_a_day_of_what_is_still_so(lite, mailbox):
     assert digest.startswith("sidestream: 2 serious posts") and "fluoxetine" not in digest
 
 
+def test_a_weekly_import_is_news_for_those_who_ask(lite, mailbox):
+    tell(desk={"url": mailbox.url("desk")}, weekly={"url": mailbox.url("weekly"), "within_days": 8})
+    store_posts(lite, post(1, SEIZURE))
+    for days in (6, 7):
+        Notifier(lite).send_due(NOON + timedelta(days))
+    assert (len(mailbox.texts("desk")), len(mailbox.texts("weekly"))) == (0, 1)
+
+
 def test_a_failure_shows_and_is_retried_after_a_restart_for_that_recipient_alone(store, mailbox):
     with listening() as chat:
         tell(desk={"url": mailbox.url("desk")}, chat={"url": chat.url.replace("http", "json")})
@@ -199,7 +208,7 @@ def test_a_case_is_told_when_nearly_due_and_when_overdue(cli, lite, mailbox):
 @pytest.mark.parametrize(
     ("heard", "reason", "cause", "remedy"),
     [
-        (None, "HTTP 401", "never given a post: HTTP 401", "token"),
+        (None, "the connection failed", "never given a post: the connection failed", "keeps trying"),
         (None, "the instance has closed its live feeds", "live feeds", "whose live feeds are open"),
         (30, "connected, but no posts have come", "gone silent", "rules"),
         (30, None, "not running", "sidestream run mastodon"),
@@ -230,6 +239,24 @@ def test_a_silent_source_has_a_cause_and_a_remedy_everywhere(
     StoreSink(lite, "test").write(Batch(positions=[Position(source="mastodon", at=now)]))
     with lite.read() as connection:
         assert [(source.alive, source.cause) for source in read_sources(connection)] == [(True, None)]
+
+
+@pytest.mark.parametrize(("status", "remedy"), [(401, "credentials"), (404, "address")])
+def test_a_collector_that_gives_up_leaves_its_cause_until_it_is_retired(cli, monkeypatch, status, remedy):
+    def silent():
+        return cli("status", "--json").records[0]["sources"]
+
+    with http_service(status, status, routes={"instance": lambda *_: (200, {})}) as server:
+        monkeypatch.setenv("SIDESTREAM_MASTODON_URL", server.url)
+        monkeypatch.setenv("SIDESTREAM_MASTODON_TOKEN", "secret")
+        for _ in range(2):  # the second try brings it back from retirement
+            assert cli("run", "mastodon", "--metrics-port", "0").code == 2
+            (source,) = silent()
+            assert f"HTTP {status}" in source["cause"] and "stopped" in source["cause"]
+            assert remedy in source["remedy"] and "keeps trying" not in source["remedy"]
+            assert "secret" not in str(source)
+            assert "there is mastodon" in cli("retire", "bluesky").err
+            assert cli("retire", "mastodon").code == 0 and silent() == []
 
 
 def test_a_source_that_never_connects_has_the_series_that_fires_its_rule():
@@ -266,6 +293,7 @@ def test_the_test_command_says_what_arrived(cli, mailbox, monkeypatch):
         ({"drugs": ["Zolofft tablet x"]}, "not a known drug"),
         ({"kinds": ["spikes"]}, "serious, rises"),
         ({"digest": "dawn"}, "time of day"),
+        ({"within_days": 0}, "within_days"),
         ({"products": []}, "unknown field"),
     ],
 )
