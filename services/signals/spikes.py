@@ -164,13 +164,9 @@ class Spikes:
         then, now = old.reviewed_people or 0, evidence.figures()["observed"]
         if old.review != "dismissed" or now < max(_GREAT_GROWTH * then, then + self._rules.min_people):
             return {}
-        record(
-            self._connection,
-            old,
-            "reopen",
-            "open",
-            f"It has grown from {then} to {now} people since it was dismissed.",
-        )
+        why = f"It has grown from {then} to {now} people since it was dismissed."
+        newest = next(each for each in reversed(evidence.reports) if evidence.roles[each.key] == "counted")
+        record(self._connection, old, "reopen", "open", why, newest.key)
         return reopening(old)
 
     def _figures(self, episode: list[Rise]) -> dict[str, Any]:

@@ -94,7 +94,9 @@ def test_growth_stops_a_stale_dismissal_and_great_growth_undoes_one(lite, scene)
     assert [(a.state, a.observed) for a in scene.play(lite)] == [("dismissed", 15)]
     scene.add(41, "sertraline", "Rash")
     assert [(a.id, a.state, a.episode) for a in scene.play(lite)] == [(seen.id, "open", 2)]
-    assert "from 8 to 16" in history(lite, seen)[-1].after["why"]
+    reopened = history(lite, seen)[-1]
+    newest = max(scene.documents[-8:], key=lambda each: each.post.created_at)
+    assert "from 8 to 16" in reopened.after["why"] and reopened.post_key == newest.key
 
 
 @pytest.mark.parametrize("concept", ["Rash", "Convulsion"])
