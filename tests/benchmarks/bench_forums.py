@@ -1,6 +1,6 @@
 """Slow rises planted in real WebMD reviews: what is found, how soon, and the other alerts, beside EARS.
 
-python -m tests.benchmarks.bench_forums DATA/patient-text/webmd.jsonl.gz [--readings FILE] [--replay]
+python -m tests.benchmarks.bench_forums [DATA/patient-text/webmd.jsonl.gz] [--readings FILE] [--replay]
 
 The 48 most reviewed products are dealt into two halves by rank. The detector was tuned on the first.
 """
@@ -19,6 +19,7 @@ from sidestream.config import Settings
 from sidestream.models.drugs import DrugFinder
 from sidestream.services.vocabulary.groups import load_groups
 from tests.benchmarks import forums
+from tests.benchmarks.measuring import DATA, SIDESTREAM
 
 METHODS = {"sidestream": forums.Forum.sidestream_alarms, "EARS": forums.Forum.ears_alarms}
 KINDS = [
@@ -72,9 +73,7 @@ FAILING = (
 
 
 def sidestream(*arguments, folder):
-    done = subprocess.run(
-        ["sidestream", *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True
-    )
+    done = subprocess.run([SIDESTREAM, *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
     return done.stdout.split("\n")[:-1]
 
 
@@ -166,25 +165,34 @@ def replay(posts, products):
         spikes = list(
             map(json.loads, sidestream("alerts", "--all", "--kind", "spike", "--json", folder=folder))
         )
-    print(f"{len(posts):,} posts")
+    found, others = 0, list(spikes)
     for (drug, concept), first in rises.items():
+        in_time = str(first), str(first + timedelta(70 + forums.GRACE_DAYS))
         own = [spike for spike in spikes if (spike["drug"], spike["concept"]) == (drug, concept)]
+        own = [spike for spike in own if in_time[0] <= (spike["detected_on"] or "") <= in_time[1]]
+        found, others = found + bool(own), [spike for spike in others if spike not in own]
         verdicts = [f"found on {spike['detected_on']}, {spike['observed']} people" for spike in own]
         print(f"  {concept} with {drug} from {first}: {'; '.join(verdicts) or 'missed'}")
-    for spike in spikes:
-        if (spike["drug"], spike["concept"]) not in rises:
-            print("  other: {concept} with {drug}, {detected_on}, {observed} people".format(**spike))
+    for spike in others:
+        print("  other: {concept} with {drug}, {detected_on}, {observed} people".format(**spike))
+    print(
+        f"{len(posts):,} posts: {found} of {len(rises)} rises found, beside {len(others)} other alerts"
+        f" in {2 * len(by_drug)} drug-years"
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("reviews", type=Path)
+    parser.add_argument("reviews", type=Path, nargs="?", default=DATA / "patient-text" / "webmd.jsonl.gz")
     parser.add_argument("--readings", type=Path, help="Keeps what the models read, for the next run.")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument(
         "--replay", action="store_true", help="Plant posts, not counts, in the top 24 products."
     )
     arguments = parser.parse_args()
+    if not arguments.reviews.exists():
+        print(f"skipped: needs {arguments.reviews}; set SIDESTREAM_DATA")
+        return
     posts, ranked = forums.read_posts(arguments.reviews)
     if arguments.replay:
         replay(posts, ranked[:24])

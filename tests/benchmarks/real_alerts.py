@@ -36,10 +36,11 @@ def report(connection, dataset):
         print(f"{alert.kind}: {alert.title}, from {alert.started_at}; {figures}")
         keys = [row.post_key for row in connection.execute(evidence(alert.id)) if row.role == "counted"]
         for document in load_documents(connection, keys[: POSTS_OF_A_SPIKE if alert.kind == "spike" else 3]):
-            reactions = document.reactions
-            span = next((each for each in reactions if each.concept_id == alert.concept_id), reactions[0])
-            words = document.post.text[max(span.start - CONTEXT, 0) : span.end + CONTEXT]
-            print(f"    {span.text!r} in {words!r}")
+            # A rise in a special situation may have no reaction.
+            spans = sorted(document.reactions, key=lambda each: each.concept_id != alert.concept_id)
+            start, end = (spans[0].start, spans[0].end) if spans else (0, 0)
+            text = document.post.text
+            print(f"    {text[start:end]!r} in {text[max(start - CONTEXT, 0) : end + CONTEXT]!r}")
 
 
 def main():
