@@ -1,6 +1,7 @@
 """The concepts that can be answered: SIDER's preferred terms, and any that a team has added."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 SYNONYMS = Path(__file__).with_name("synonyms.txt")
 
 _WORD = re.compile(r"\w+")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _BRITISH = re.compile(r"[ao](?=e)|(?<=\wo)u(?=r)|(?<=i)[sz](?=[ae])|['’]s\b")
 
 
@@ -122,5 +124,6 @@ class Concepts:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    """A name's words, without what British and US spelling differ in."""
-    return tuple(_WORD.findall(_BRITISH.sub("", name.casefold())))
+    """A name's words, without accents or what British and US spelling differ in."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return tuple(_WORD.findall(_BRITISH.sub("", plain)))

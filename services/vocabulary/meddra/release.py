@@ -98,6 +98,8 @@ def _read_smqs(files: Files, release: Release) -> None:
         else:
             _require(files, place, term, release.llts, "llt.asc")
             own[smq].add((release.llts[term].pt_code, scope == _NARROW))
+    if release.smqs and not any(files.records("smq_content.asc", 7)):
+        raise files.broken("smq_content.asc has no term")
     for smq in release.smqs:
         family = [smq]
         for member in family:

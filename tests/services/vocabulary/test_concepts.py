@@ -28,6 +28,7 @@ def concepts():
         ("Acute pancreatitis", "Pancreatitis acute"),
         ("Crohn’s disease", "Crohn's disease"),
         ("auditory hallucination", "Hallucination, auditory"),
+        ("Guillain-Barré syndrome", "Guillain-Barre syndrome"),
         ("Nausia", None),
         (" - ", None),
     ],

@@ -96,6 +96,7 @@ def test_one_accent_at_the_end_of_a_long_file_is_read():
         ("llt.asc", lambda text: text.replace("$Y$", "$$"), "whether its term is current"),
         ("pt.asc", lambda text: text.partition("\n")[2], "which pt.asc lacks"),
         ("pt.asc", lambda text: "", "no term"),
+        ("smq_content.asc", lambda text: "", "no term"),
         ("soc.asc", lambda text: text.partition("\n")[2], "which soc.asc lacks"),
         ("mdhier.asc", lambda text: text.partition("\n")[2], "no primary organ class"),
         ("smq_content.asc", lambda text: text.replace(r.RASH, "7"), "which llt.asc lacks"),
