@@ -17,6 +17,7 @@ from ..listings.filters import Conditions, Filter, is_unlabelled, unindexed
 from ..listings.posts import StoredPost, read_posts
 from ..store.tables import findings, post_drugs, post_flags
 from ..vocabulary.labels.status import read_label_sources
+from ..vocabulary.names import Names
 from . import wording
 from .duplicates import Match, match_posts
 from .endings import Ending, is_ended, read_endings, received_at
@@ -38,6 +39,11 @@ class InboxFilter(Filter):
 
     tier: Tier | None = None
     order: Literal["oldest", "newest"] = Field(default="oldest", description="Of the posts within a tier.")
+
+    def resolved(self, names: Names) -> Self:
+        if self.review:
+            raise UserError("the inbox holds what waits, so it takes no `review`")
+        return super().resolved(names)
 
 
 class Item(Struct, kw_only=True):
@@ -93,6 +99,11 @@ def list_items(
     return InboxPage(items, "_".join(map(str, places[limit - 1])) if len(places) > limit else None)
 
 
+def waiting_keys(connection: Connection, settings: Settings, where: InboxFilter) -> Iterator[str]:
+    """The posts of all the items that `list_items` would give."""
+    return (place.key for place in _Inbox(connection, settings, where).after(None, MOST_COUNTED))
+
+
 def read_item(connection: Connection, settings: Settings, post: StoredPost) -> Item:
     """Any stored post as an item, whether or not it waits."""
     return _items(connection, _Inbox(connection, settings, InboxFilter()), [post])[0]
@@ -125,8 +136,6 @@ class _Inbox:
     """The SQL of one filter. The first three tiers are read from `post_flags`, the others from `findings`."""
 
     def __init__(self, connection: Connection, settings: Settings, where: InboxFilter) -> None:
-        if where.review:
-            raise UserError("the inbox holds what waits, so it takes no `review`")
         self._connection = connection
         self._where = where
         self._watched = watched_drugs(connection, settings)
@@ -137,15 +146,9 @@ class _Inbox:
 
     def tiers(self) -> list[Tier]:
         where = self._where
-        last = (
-            0
-            if where.serious or where.criterion
-            else 1
-            if where.possibly_serious
-            else 2
-            if where.situation
-            else 4
-        )
+        # A post that has a tier's flag is in that tier, or an earlier one.
+        asked = [where.serious or where.criterion, where.possibly_serious, where.situation]
+        last = next((number for number, flag in enumerate(asked) if flag), len(TIERS))
         possible = [tier for tier in TIERS[: last + 1] if self._has_labels or tier != "unlabelled"]
         return [tier for tier in possible if where.tier in (None, tier)]
 

@@ -3,13 +3,13 @@
 A filter that asks about whole posts also gives a row for each post and drug that has no reaction to show.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Executable, Table, null, select, union_all
+from sqlalchemy import Connection, Executable, Select, SelectBase, Table, exists, null, select, union_all
 
 from ..listings.filters import Filter
 from ..store.engines import among, chunks
@@ -46,8 +46,19 @@ _span = itemgetter("post_key", "start", "end")
 
 def rows(connection: Connection, where: Filter) -> Iterator[Row]:
     """Oldest first, for a resolved filter."""
+    return _rows(connection, _query(where))
+
+
+def rows_of(connection: Connection, keys: Iterable[str]) -> Iterator[Row]:
+    """Every counted row of these posts, in their order."""
+    for chunk in chunks(keys, _POSTS_A_FETCH):
+        places = {key: place for place, key in enumerate(chunk)}
+        yield from sorted(_rows(connection, _query_of(chunk)), key=lambda row: places[row["post_key"]])
+
+
+def _rows(connection: Connection, wanted: Executable) -> Iterator[Row]:
     versions = {row.id: row.versions for row in connection.execute(select(model_sets))}
-    grouped = groupby(stream(connection, _query(where)), itemgetter("post_key"))
+    grouped = groupby(stream(connection, wanted), itemgetter("post_key"))
     for chunk in chunks(((key, list(found)) for key, found in grouped), _POSTS_A_FETCH):
         keys = [key for key, _ in chunk]
         _add_reviews(connection, keys, [row for _, found in chunk for row in found])
@@ -91,14 +102,30 @@ def _whole(row: Row, text: str | None, number: int) -> Row:
 
 
 def _query(where: Filter) -> Executable:
-    def fitting(table: Table) -> Any:
-        columns = (table.c[name] if name in table.c else null().label(name) for name in _FOUND)
-        return select(*columns).where(table.c.counted == where.counted)
+    query = _fitting(findings, where).where(*where.conditions(findings))
+    if not where.by_post:
+        return _in_order(query)
+    return _in_order(union_all(query, _bare(where).where(*where.flag_conditions(post_flags))))
 
-    query = fitting(findings).where(*where.conditions(findings))
-    if where.by_post:
-        bare = ~where.has_finding(post_flags, findings.alias())
-        query = union_all(query, fitting(post_flags).where(*where.flag_conditions(post_flags), bare))
+
+def _query_of(keys: Collection[str]) -> Executable:
+    flag, other = post_flags.c, post_flags.alias().c
+    same = (other.post_key == flag.post_key) & (other.drug == flag.drug)
+    once = ~exists().where(same, other.counted, other.kind < flag.kind)
+    reactions = _fitting(findings, Filter()).where(findings.c.post_key.in_(keys))
+    return _in_order(union_all(reactions, _bare(Filter()).where(flag.post_key.in_(keys), once)))
+
+
+def _fitting(table: Table, where: Filter) -> Select[Any]:
+    columns = (table.c[name] if name in table.c else null().label(name) for name in _FOUND)
+    return select(*columns).where(table.c.counted == where.counted)
+
+
+def _bare(where: Filter) -> Select[Any]:
+    return _fitting(post_flags, where).where(~where.has_finding(post_flags, findings.alias()))
+
+
+def _in_order(query: SelectBase) -> Executable:
     found = query.subquery().c
     created_at = select(posts.c.created_at).where(posts.c.key == found.post_key).label("created_at")
     order = created_at.nulls_last(), found.post_key, found.start.nulls_last(), found.end, found.drug

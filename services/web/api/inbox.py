@@ -1,16 +1,20 @@
 """The inbox. All of it is for reviewers."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Literal
 
 from fastapi import Depends, Query
+from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from ...cases import inbox, opening
 from ...cases.changes import Dismissal, Reopening
 from ...cases.inbox import InboxFilter, InboxPage, Item, Tier
+from ...exports import export
 from ...listings.posts import read_post
 from ..parameters import Text
 from ..site import Reviewer, Shared, Site, reviewing
+from .posts import as_file
 from .routing import Routes
 
 routes = Routes(tags=["The inbox, for reviewers"], dependencies=[Depends(reviewing)])
@@ -39,6 +43,15 @@ def count_inbox(site: Shared, query: Annotated[InboxFilter, Query()]) -> dict[Ti
         return inbox.count_items(connection, site.store.settings, where)
 
 
+@routes.get("/inbox/export/{format}", response_class=StreamingResponse, operation_id="export_inbox")
+def download_inbox(
+    site: Shared, format: Literal["csv", "xlsx", "jsonl"], query: Annotated[InboxFilter, Query()]
+) -> StreamingResponse:
+    """The line listing of the waiting items, in the inbox's order."""
+    waiting = partial(inbox.waiting_keys, settings=site.store.settings, where=query.resolved(site.names))
+    return as_file(format, export(site.store, format, bom=True, only=waiting))
+
+
 @routes.json("GET", "/inbox/{key}")
 def get_item(site: Shared, key: Text) -> Item:
     """A post's item, whether it waits or has ended."""
@@ -59,6 +72,6 @@ def end_item(site: Shared, user: Reviewer, key: Text, dismissal: Dismissal) -> I
 
 @routes.json("POST", "/inbox/{key}/reopen")
 def reopen_item(site: Shared, user: Reviewer, key: Text, reopening: Reopening) -> Item:
-    """Take an ending back. A case that was opened by it, and not touched since, is nullified."""
+    """Take an ending back. If its case is untouched since, that is nullified, or loses the follow-up."""
     opening.reopen(site.store, key, reopening, user.name)
     return _item(site, key)

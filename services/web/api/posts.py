@@ -1,5 +1,6 @@
 """Posts, decisions on them, the audit trail and exports. All of it is for reviewers."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -117,10 +118,14 @@ def list_audit(site: Shared, query: Annotated[TrailQuery, Query()]) -> TrailPage
 @routes.get("/export/{format}", response_class=StreamingResponse, operation_id="export")
 def download(site: Shared, format: Format, where: Annotated[Filter, Query()]) -> StreamingResponse:
     """The line listing as a file, or the reviewed posts as `labelled` data."""
+    return as_file(format, export(site.store, format, where.resolved(site.names), bom=True))
+
+
+def as_file(format: Format, pieces: Iterator[bytes]) -> StreamingResponse:
     suffix, media_type = _FILES[format]
     name = f"sidestream-{datetime.now(UTC):%Y-%m-%d}.{suffix}"
     return StreamingResponse(
-        export(site.store, format, where.resolved(site.names), bom=True),
+        pieces,
         media_type=media_type,
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )

@@ -1,3 +1,4 @@
+import json
 from urllib.parse import unquote
 
 import pytest
@@ -5,16 +6,22 @@ from fastapi.testclient import TestClient
 
 from sidestream.services.web.app import create_app
 from tests.fakes import fake_stages
+from tests.services.cases.test_inbox import POSTS
+
+
+def client_of(desk):
+    app = create_app(desk.store, fake_stages)
+    return TestClient(app, base_url="http://localhost", client=("127.0.0.1", 1))
 
 
 @pytest.fixture
 def client(lite):
-    app = create_app(lite.store, fake_stages)
-    return TestClient(app, base_url="http://localhost", client=("127.0.0.1", 1))
+    return client_of(lite)
 
 
-def test_from_the_inbox_to_a_file(lite, client):
-    lite.receive("Zoloft gave me a seizure", "Zoloft gave me nausea")
+def test_from_the_inbox_to_a_file(desk):
+    client = client_of(desk)
+    desk.receive("Zoloft gave me a seizure", "Zoloft gave me nausea")
     first, second = (item["post"] for item in client.get("/api/inbox").json()["items"])
     ending = {"version": second["version"], "reason": "no_event"}
     assert [client.post(f"/api/inbox/{second['key']}/ending", json=ending).status_code for _ in "12"] == [
@@ -47,6 +54,18 @@ def test_from_the_inbox_to_a_file(lite, client):
     assert client.get("/api/screening").json()["figures"]["reviewed"] == 2
 
 
+def test_the_inbox_exports_the_items_that_it_shows(desk):
+    client = client_of(desk)
+    desk.receive(*POSTS, "pregnant on Ozempic, and an overdose")
+    desk.not_a_case(desk.item("1"), "no_event", reviewer="kim")
+    for filters in ({}, {"tier": "situation"}, {"q": "headache"}, {"criterion": "hospitalisation"}):
+        lines = client.get("/api/inbox/export/jsonl", params=filters).text.splitlines()
+        rows = [json.loads(line) for line in lines]
+        assert list(dict.fromkeys(row["post_id"] for row in rows)) == desk.waiting(**filters) != []
+        assert len(set(lines)) == len(lines)
+    assert client.get("/api/inbox/export/csv?review=open").status_code == 400
+
+
 def test_the_list_of_cases_pages_by_a_cursor(lite, client):
     ids = sorted(lite.case("Zoloft gave me nausea", number).id for number in range(3))
     first = client.get("/api/cases?state=open&limit=2").json()
@@ -72,7 +91,7 @@ def test_a_mistyped_filter_keeps_its_form(client):
 
 def test_a_viewer_sees_none_of_it(lite, client, cli):
     case = lite.case("Zoloft gave me a seizure")
-    values = {"key": case.sources[0].key, "case_id": case.id}
+    values = {"key": case.sources[0].key, "case_id": case.id, "format": "csv"}
     ours = ("/api/inbox", "/api/cases", "/api/screening")
     routes = [
         (method, path)
