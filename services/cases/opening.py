@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from ...config import UserError
 from ..errors import Conflict
@@ -11,7 +11,7 @@ from ..review import audit
 from ..store import Store
 from ..store.documents import by_post
 from ..store.engines import lock_posts
-from ..store.tables import case_sources, cases, post_drugs
+from ..store.tables import case_events, case_sources, cases, post_drugs
 from ..vocabulary.names import Names
 from . import endings
 from .absorbing import absorb
@@ -22,7 +22,7 @@ from .editing import current, withdraw
 from .finding import find_key
 from .record import CLOSED, Case
 from .saving import save, settle
-from .storage import lock, read_case, tidy_id
+from .storage import before_follow_up, keep_for_undo, lock, read_case, tidy_id, write_sources
 
 
 def open_case(store: Store, names: Names, opening: Opening, actor: str) -> Case:
@@ -92,7 +92,7 @@ def dismiss(store: Store, key: str, dismissal: Dismissal, actor: str) -> None:
 
 
 def reopen(store: Store, key: str, reopening: Reopening, actor: str) -> None:
-    """Put an item back. A case that was opened from it, and not touched since, is nullified."""
+    """Put an item back. What it did to a case is taken back too, unless that has been touched since."""
     with store.read() as connection:
         expected = case_of(connection, key)
     with store.write() as connection:
@@ -101,10 +101,7 @@ def reopen(store: Store, key: str, reopening: Reopening, actor: str) -> None:
         if ended is None or ended.id != reopening.ending or case_of(connection, key) != expected:
             raise Conflict("this item has changed since you loaded it; look at it again")
         if ended.ending == "case" and expected:
-            case = read_case(connection, expected)
-            if case.revision > 1 or case.exports:
-                raise UserError(f"case {case.id} has been worked on; nullify it first")
-            withdraw(connection, case, actor, "Opened by mistake.")
+            _take_out(connection, read_case(connection, expected), key, actor)
         before = {"ending": ended.ending}
         after = {"ending": "waiting"}
         audit.record(
@@ -120,6 +117,20 @@ def case_of(connection: Connection, key: str) -> str | None:
         query.where(case_sources.c.key == key, cases.c.state.not_in(CLOSED)).limit(1)
     )
     return case_id
+
+
+def _take_out(connection: Connection, case: Case, key: str, actor: str) -> None:
+    earlier = before_follow_up(connection, case, key)
+    if any(one.version == case.version for one in case.exports) or (case.revision > 1 and not earlier):
+        raise UserError(f"case {case.id} has been worked on; nullify it first")
+    if not earlier:
+        withdraw(connection, case, actor, "Opened by mistake.")
+        return
+    # The case no longer holds the post, so `forget` would not find any words of it in the history.
+    added = (case_events.c.case_id == case.id) & (case_events.c.revision == case.revision)
+    connection.execute(update(case_events).where(added).values(changes=[], note=None))
+    write_sources(connection, earlier)
+    save(connection, earlier, earlier, actor, "undo", "The follow-up was added by mistake.")
 
 
 def _draft(connection: Connection, names: Names, post: StoredPost) -> Case:
@@ -148,4 +159,5 @@ def _follow_up(
     code_reactions(connection, names, [case])
     settle(connection, store.settings, case)
     save(connection, before, case, actor, "follow_up", note)
+    keep_for_undo(connection, case, before, post.key)
     endings.end_item(connection, post, "case", actor, case_id=case.id)

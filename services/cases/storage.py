@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, RowMapping, delete, insert, select
+from sqlalchemy import Connection, RowMapping, delete, insert, select, update
 
 from ...streams.screening import repair_text
 from ..errors import NotFound
@@ -75,6 +75,23 @@ def write_sources(connection: Connection, case: Case) -> None:
         connection.execute(
             insert(case_sources).values(case_id=case.id, number=number, dataset=case.dataset, **copied)
         )
+
+
+def keep_for_undo(connection: Connection, case: Case, before: Case, post_key: str) -> None:
+    """Keep the case as it was before this post's follow-up. The next `write_cases` drops it."""
+    undo = {"post": post_key, "sources": len(before.sources), "contents": _row(before)["contents"]}
+    contents = _row(case)["contents"] | {"undo": undo}
+    connection.execute(update(cases).where(cases.c.id == case.id).values(contents=contents))
+
+
+def before_follow_up(connection: Connection, case: Case, post_key: str) -> Case | None:
+    """The case as it was, if its last change was this post's follow-up."""
+    undo = connection.execute(select(cases.c.contents).where(cases.c.id == case.id)).scalar_one().get("undo")
+    if not undo or undo["post"] != post_key:
+        return None
+    earlier = msgspec.convert(undo["contents"], Case)
+    earlier.sources, earlier.revision = case.sources[: undo["sources"]], case.revision
+    return earlier
 
 
 def _row(case: Case) -> dict[str, Any]:

@@ -168,7 +168,7 @@
         <component typeCode="COMP"><observationEvent {{ EVENT }}>{{ code(23, 19, "localCriteriaForExpedited") }}<value xsi:type="BL" value="{{ case.serious|lower }}"/></observationEvent></component>{# C.1.7 +#}
         <outboundRelationship typeCode="SPRT"><relatedInvestigation classCode="INVSTG" moodCode="EVN">
           {{ code(1, 22, "initialReport") }}
-          <subjectOf2 typeCode="SUBJ"><controlActEvent {{ ACT }}><author typeCode="AUT"><assignedEntity classCode="ASSIGNED">{{ code(2, 3, "other") }}</assignedEntity></author></controlActEvent></subjectOf2>{# C.1.8.2 +#}
+          <subjectOf2 typeCode="SUBJ"><controlActEvent {{ ACT }}><author typeCode="AUT"><assignedEntity classCode="ASSIGNED">{{ code(1, 3, "regulator") if batch.sender_type == 2 else code(2, 3, "other") }}</assignedEntity></author></controlActEvent></subjectOf2>{# C.1.8.2 +#}
         </relatedInvestigation></outboundRelationship>
         {% for other in case.linked if other in batch.report_ids %}{# C.1.10.r #}
         <outboundRelationship typeCode="SPRT"><relatedInvestigation classCode="INVSTG" moodCode="EVN">

@@ -10,6 +10,7 @@ from ...cases.formats.cioms import STYLESHEET, write_cioms
 from ...cases.listing import CaseFilter, CasePage
 from ...cases.record import CLOSED, OPEN
 from ...errors import Gone
+from ...listings.posts import read_posts
 from ..api import cases as api
 from ..api.screening import screening_log
 from ..parameters import Text
@@ -44,7 +45,8 @@ def case(request: Request, site: Shared, case_id: Text) -> Response:
         history = storage.read_history(connection, found.id)
         matches = duplicates.match_case(connection, found) if live else []
         later = duplicates.later_posts(connection, found) if live else []
-    shown = {"history": history, "matches": matches, "later": later, "live": live}
+        posts = read_posts(connection, list({source.key for source in found.sources}))
+    shown = {"history": history, "matches": matches, "later": later, "live": live, "posts": posts}
     return render(request, "cases/case", 200, case=found, wording=wording, OPEN=OPEN, **shown)
 
 

@@ -94,6 +94,7 @@ function swallow(event) {
 addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") return swallow(event);
   if (!busy || event.ctrlKey || event.metaKey || event.altKey || /^(F\d+|Shift)$/.test(event.key)) return;
+  if (event.target.closest("[data-keeps-typing]")) return; // a form that no save redraws
   swallow(event);
   if (!event.repeat) held.push(() => press(event));
 }, true);

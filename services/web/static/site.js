@@ -2,7 +2,7 @@
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-async function request(path, options) {
+export async function request(path, options) {
   const response = await fetch(path, options).catch(() => {
     throw new Error("The server did not answer. Reload to see what was saved.");
   });

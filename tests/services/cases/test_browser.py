@@ -110,8 +110,11 @@ def test_from_a_post_to_an_e2b_file_and_a_signed_log_by_keyboard(lite, tab):
     expect(tab.locator("[aria-pressed=true]")).to_contain_text("Nothing missed")
     tab.goto("/screening")
     tab.get_by_role("button", name="Sign off…").press("Enter")
-    tab.keyboard.press("Enter")
-    expect(tab.locator(".notice")).to_contain_text("3 posts screened, 2 items reviewed and 0 waiting")
+    ingest(lite.store, post(4, "Zoloft gave me nausea"))
+    tab.keyboard.type("Read\n")
+    expect(tab.locator("#sign")).to_contain_text(re.compile("4 posts screened.*has changed", re.S))
+    tab.get_by_role("button", name="Sign off", exact=True).press("Enter")
+    expect(tab.locator(".notice")).to_contain_text("4 posts screened, 2 items reviewed and 1 waiting. Read")
     assert lite.screening_log(today(), today()).figures["checked"] == 1
 
 
@@ -124,6 +127,17 @@ def test_keys_during_a_slow_save_all_count_and_undo_takes_one_back(lite, tab, mo
     expect(tab.locator("#toast")).to_contain_text("Back in the inbox")
     assert endings(lite, 5) == ["not_the_drug", "case", "duplicate", None, None]
     assert tab.url.endswith("/inbox")
+
+
+def test_a_case_that_was_opened_by_mistake_is_undone_from_its_page(lite, tab):
+    receive(lite, "That was a scary night on Zoloft, with nausea")
+    inbox(tab)
+    tab.keyboard.press("c")
+    expect(tab.locator("#live-heading .notice")).to_contain_text("possibly serious")
+    expect(tab.get_by_label("Age", exact=True)).to_be_enabled()
+    tab.keyboard.press("u")
+    expect(tab.locator(".item:not(.ended)")).to_be_focused()
+    assert ([case.state for case in lite.find()], lite.waiting()) == (["nullified"], ["1"])
 
 
 def test_a_second_key_does_not_overturn_a_colleague(lite, tab):
@@ -148,6 +162,12 @@ def test_typing_survives_a_slow_save_a_conflict_and_an_ended_session(lite, tab, 
     tab.keyboard.type(" mg")
     expect(tab.locator("#toast")).to_contain_text("Saved")
     expect(dose).to_have_value("50 mg")
+
+    age.press("7")
+    for key in ("Control+s", "0", "Control+s"):
+        tab.keyboard.press(key)
+    expect(tab.locator("[name=narrative]")).to_have_value(re.compile("aged 70"))
+    expect(tab.locator("#live-history")).to_contain_text("70")
 
     age.fill("34")
     lite.edit(lite.get(case.id), patient=Patient(age=43, sex="male"), reviewer="lee")

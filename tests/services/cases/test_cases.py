@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from msgspec import structs
 from sqlalchemy import update
 
 from sidestream.config import UserError
@@ -260,6 +261,23 @@ def test_a_follow_up_keeps_the_reviewers_corrections(lite):
     assert (case.drugs[0].dose, case.patient.age) == ("25 mg", 34)
     assert [one.concept for one in case.reactions] == ["Headache", "Dizziness"]
     assert case.narrative.startswith("Mine.\n\nFurther information")
+
+
+def test_a_follow_up_to_the_wrong_case_can_be_taken_back_and_leaves_no_words(desk):
+    case = desk.finished()
+    desk.export("out.html", "cioms", reviewer="kim")
+    case = desk.get(case.id)
+    ingest(desk.store, post("2", "Lamictal gave me a seizure", author="bo"))
+    assert desk.follow_up(case, "2", reviewer="kim").serious
+    desk.reopen(desk.item("2"), reviewer="kim")
+    undone = desk.get(case.id)
+    assert (undone, desk.waiting()) == (structs.replace(case, revision=case.revision + 2), ["2"])
+    assert [one.action for one in desk.history(case)][:2] == ["undo", "follow_up"]
+    assert "seizure" not in repr(desk.history(case))
+
+    desk.edit(desk.follow_up(undone, "2", reviewer="kim"), comments="Checked.", reviewer="lee")
+    with pytest.raises(UserError, match="worked on"):
+        desk.reopen(desk.item("2"), reviewer="kim")
 
 
 def test_duplicates_are_offered_and_can_be_linked_or_merged(desk):

@@ -83,11 +83,39 @@ function onSubmit(id, submit) {
   });
 }
 
+// Save, pressed during a save, is for what has been typed since.
+let pressed = 0;
+function saveNow() {
+  pressed++;
+  const work = async () => {
+    let saved = false;
+    for (let done = 0; done !== pressed; ) {
+      done = pressed;
+      saved = (await saveForm()) || saved;
+    }
+    toast(saved ? "Saved" : "Nothing to save");
+  };
+  save(work, { onConflict: catchUp });
+}
+
+const backToInbox = () => `/inbox${JSON.parse(sessionStorage.inbox ?? '[""]')[0]}#resume`;
+
+async function undo() {
+  if (changes().length) throw new Error("You have changed the form. Reload the page to drop that, then undo.");
+  const item = `/api/inbox/${stored.sources.at(-1).key}`;
+  const { ended } = await call(item);
+  if (ended?.case_id !== stored.id) throw Object.assign(new Error("Its item has changed."), { status: 409 });
+  await call(`${item}/reopen`, { ending: ended.id });
+  const fresh = await call(path);
+  await adopt(fresh);
+  toast("Back in the inbox");
+  if (fresh.state === "nullified") location.assign(backToInbox());
+}
+
 let followUp;
 listen({
-  inbox(link) {
-    link.href = `/inbox${JSON.parse(sessionStorage.inbox ?? '[""]')[0]}#resume`;
-  },
+  inbox: (link) => (link.href = backToInbox()),
+  undo: () => save(undo, { onConflict: catchUp }),
   complete: () => openDialog("complete"),
   export: () => openDialog("export"),
   pair: ({ value }) => (openDialog("pair").querySelector("[name=other]").value = value),
@@ -127,7 +155,7 @@ if (form) {
   fill(stored);
   showStored();
   Object.assign(around, { before: saveForm, after: catchUp });
-  onSubmit("case", () => save(async () => toast((await saveForm()) ? "Saved" : "Nothing to save"), { onConflict: catchUp }));
+  onSubmit("case", saveNow);
   form.addEventListener("input", ({ target }) => {
     markUnsaved();
     if (target.name === "concept") suggestTerms(target.value.trim());

@@ -1,18 +1,18 @@
 // The export dialog. The file comes from a POST, as each export is recorded.
 
 import { refresh, save } from "../saving.js";
-import { element, toast } from "../site.js";
+import { element, request, toast } from "../site.js";
 
 export const around = { before: async () => {}, after: refresh };
 
 async function download(form) {
   const { format, which, draft } = form.elements;
   const cases = ["ready", "all"].includes(which.value) ? [] : which.value.split(" ");
-  const response = await fetch("/api/cases/export", {
+  const response = await request("/api/cases/export", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ format: format.value, cases, ready: which.value === "ready", draft: draft.checked }),
-  }).catch(() => Promise.reject(new Error("The server did not answer. Reload to see whether it was exported.")));
+  });
   if (!response.ok) {
     const { error } = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
     const message = (error[0].toUpperCase() + error.slice(1)).replaceAll(/(?:add )?--draft/gi, "“Allow a draft”");
