@@ -11,6 +11,8 @@ from sidestream.services.web.upkeep import upkeep
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
+# A slow machine could miss a message that fades after a few seconds.
+_KEEP_MESSAGES = "{ const set = setTimeout; setTimeout = (work, ms) => ms > 2000 ? 0 : set(work, ms); }"
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -36,6 +38,7 @@ def watched_tab(browser, site, **options):
     """A tab in which a script error, a breach of the content policy or a foreign request fails the test."""
     problems = []
     with browser.new_context(base_url=site, **options) as context:
+        context.add_init_script(_KEEP_MESSAGES)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))

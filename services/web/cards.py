@@ -33,7 +33,16 @@ def card_of(post: StoredPost, first: int | None = None) -> Card:
     mentions = post.reactions[first : first + MOST_ROWS]
     data = {
         name: getattr(post, name)
-        for name in ("key", "version", "muted", "suspects", "seriousness", "tags", "details")
+        for name in (
+            "key",
+            "version",
+            "muted",
+            "suspects",
+            "seriousness",
+            "possibly_serious",
+            "tags",
+            "details",
+        )
     }
     reactions = [{name: getattr(mention, name) for name in _FOR_THE_SCRIPT} for mention in mentions]
     return Card(

@@ -1,7 +1,7 @@
 // Reviewing posts by keyboard. Every change goes through the API; the server then renders the post again.
 
 import { advance, focusOn, move, redraw, subjectOf } from "./cards.js";
-import { refresh, save } from "./saving.js";
+import { leave, refresh, save } from "./saving.js";
 import { all, call, element, isShortcut, openDialog, toast } from "./site.js";
 import { around, locate, selectedIn } from "./words.js";
 
@@ -17,7 +17,7 @@ function send(subject, route, body, done, { onward = false } = {}) {
     card.ariaBusy = "true";
     await call(`/api/posts/${key}/${route}`, { version, ...body }).finally(() => (card.ariaBusy = null));
     document.querySelector("dialog[open]")?.close();
-    if (route === "mute") return location.reload(); // the author's other posts change too
+    if (route === "mute") return leave(); // the author's other posts change too
     const here = await redraw(subject.id, start);
     if (onward && here?.matches(".mention")) advance(here);
     else focusOn(here);
@@ -62,6 +62,11 @@ function ask(id, subject, submit) {
     submit(form.elements, event.submitter?.value);
   };
   return form;
+}
+
+function unchanged(form) {
+  form.closest("dialog").close();
+  toast("Nothing was changed");
 }
 
 const ticked = (form, name) => new FormData(form).getAll(name);
@@ -163,9 +168,8 @@ const actions = {
     const rejection = mention.review === "rejected" && { verdict: "rejected", reason: mention.reason };
     const form = ask("drug", subject, ({ other }) => {
       const drugs = [...ticked(form, "drugs"), other.value.trim()].filter(Boolean);
-      if (String(drugs.toSorted()) !== String(mention.drugs)) return decide(subject, { drugs, ...rejection }, "Drug changed");
-      form.closest("dialog").close();
-      toast("Nothing was changed");
+      if (String(drugs.toSorted()) === String(mention.drugs.toSorted())) unchanged(form);
+      else decide(subject, { drugs, ...rejection }, "Drug changed");
     });
     form.querySelector("[data-effect]").textContent = rejection ? "It stays rejected." : "A change also confirms the reaction.";
     offerDrugs(form, [...post.drugs, ...mention.drugs], mention.drugs);
@@ -173,12 +177,17 @@ const actions = {
   },
 
   assess(subject) {
+    const { post } = subject;
+    const before = { seriousness: post.seriousness, situations: post.tags };
     const form = ask("assess", subject, ({ note }) => {
-      const body = { seriousness: ticked(form, "seriousness"), situations: ticked(form, "situations"), note: note.value };
-      send(subject, "assessment", body, "Assessment saved");
+      const differs = (name) => String(ticked(form, name).toSorted()) !== String(before[name].toSorted());
+      // Saving a possibly serious post with no criterion ticked is an answer too.
+      const answered = Object.keys(before).filter((name) => differs(name) || (name === "seriousness" && post.possibly_serious));
+      if (!answered.length) return unchanged(form);
+      const body = Object.fromEntries(answered.map((name) => [name, ticked(form, name)]));
+      send(subject, "assessment", { ...body, note: note.value }, "Assessment saved");
     });
-    const standing = [...subject.post.seriousness, ...subject.post.tags];
-    for (const box of all("[type=checkbox]", form)) box.checked = standing.includes(box.value);
+    for (const box of all("[type=checkbox]", form)) box.checked = before[box.name].includes(box.value);
   },
 
   details(subject) {

@@ -30,6 +30,14 @@ export async function save(work, { onConflict = refresh } = {}) {
   }
 }
 
+// End a save by going to `address`, or by reloading. Nothing that is pressed meanwhile acts on the old page.
+export async function leave(address) {
+  if (address) location.assign(address);
+  else location.reload();
+  await new Promise((done) => addEventListener("pagehide", done));
+  held = [];
+}
+
 function release() {
   while (held.length && !busy) held.shift()();
 }
@@ -123,9 +131,6 @@ document.addEventListener("submit", (event) => {
   save(async () => {
     const answer = await call(form.dataset.api, Object.fromEntries(new FormData(form)));
     form.closest("dialog")?.close();
-    if (answer?.dossier_id) location.assign(`/dossiers/${answer.dossier_id}`);
-    else location.reload();
-    await new Promise((done) => addEventListener("pagehide", done)); // or it could be sent again meanwhile
-    held = [];
+    await leave(answer?.dossier_id && `/dossiers/${answer.dossier_id}`);
   });
 });

@@ -1,5 +1,7 @@
 """The page records what the reviewer meant, and nothing else: on a slow server, and on a phone."""
 
+import time
+
 from playwright.sync_api import expect
 from sqlalchemy import delete
 
@@ -27,10 +29,18 @@ def then(tab, message, *keys):
 
 
 def double_tap(phone, button):
-    box = button.bounding_box()
-    for _ in range(2):
-        phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        phone.wait_for_timeout(120)
+    """The touches carry their own times, so that a slow machine does not part them."""
+    box, screen, now = button.bounding_box(), phone.context.new_cdp_session(phone), time.time()
+    finger = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
+    for at, kind, touching in [
+        (0, "Start", finger),
+        (0.03, "End", []),
+        (0.2, "Start", finger),
+        (0.23, "End", []),
+    ]:
+        touch = {"type": f"touch{kind}", "touchPoints": touching, "timestamp": now + at}
+        screen.send("Input.dispatchTouchEvent", touch)
+        phone.wait_for_timeout(60)
 
 
 def colleague_rejects(store):
@@ -85,7 +95,8 @@ def test_undo_goes_back_through_posts_and_history_follows(sqlite, tab):
     then(tab, "Nothing to undo on this page", "u")
     assert decided(sqlite, "text") == []
     tab.goto(f"/posts/{first}")
-    press(tab, "j", "s")
+    then(tab, "Nothing was changed", "j", "s", "Enter")
+    press(tab, "s")
     tab.get_by_label("Hospitalisation").check()
     tab.get_by_label("Pregnancy").check()
     then(tab, "Assessment saved", "Enter")
@@ -129,11 +140,12 @@ def test_what_was_typed_outlives_a_conflict_and_a_session(sqlite, tab):
     expect(error).to_contain_text("changed since you loaded it")
     with sqlite.write() as connection:
         connection.execute(delete(tokens))
-    tab.get_by_label("Dose").press("Enter")
+    dose = tab.get_by_label("Dose", exact=True)
+    dose.press("Enter")
     with tab.expect_popup() as other:
         error.get_by_role("link", name="Sign in").click()
     sign_in(other.value)
-    tab.get_by_label("Dose").press("Enter")
+    dose.press("Enter")
     expect(tab.get_by_role("status")).to_have_text("Details saved")
     assert stored_post(sqlite, 0).details.dose == "20 mg"
 

@@ -90,7 +90,8 @@ def test_back_keeps_the_place_and_the_sample(sqlite, tab):
     store_posts(sqlite, *(f"Zoloft {n}: no energy, but without queasiness" for n in range(30)))
     for path in (QUEUE, "/review/excluded"):
         tab.goto(path)
-        press(tab, *"j" * 21)
+        tab.locator(".mention").nth(19).focus()
+        press(tab, "j")
         texts, place = tab.locator(".post .text").all_inner_texts(), tab.locator(":focus").get_attribute("id")
         press(tab, "o")
         tab.wait_for_url("**/posts/*")
@@ -131,7 +132,7 @@ def test_an_export_holds_the_search_and_a_drugs_page_gives_its_report(sqlite, ta
     assert (len(listing.splitlines()), "seizure" in listing) == (3, False)
     tab.goto("/drugs/Zoloft")
     tab.get_by_role("button", name="Periodic report…").click()
-    tab.get_by_label("From").fill("2026-03-01")
+    tab.get_by_label("From", exact=True).fill("2026-03-01")
     tab.get_by_label("Format").select_option("html")
     name, report = download(tab.get_by_role("button", name="Download"))
     assert (name, "Convulsion" in report) == ("report-sertraline-2026-03-01.html", True)
