@@ -17,7 +17,7 @@ from ..signals.alerts import read_alerts
 from ..signals.coverage import read_gaps
 from ..store import Store
 from ..store.tables import alerts, model_sets, post_drugs, posts, sign_offs
-from ..vocabulary import Names, meddra_version, read_labels
+from ..vocabulary import Names, meddra_version
 from ..vocabulary.labels.catalogue import list_labels
 from ..vocabulary.labels.status import LabelStatus
 from ..vocabulary.organ_classes import class_order
@@ -48,7 +48,7 @@ def make_report(
     with store.read() as connection:
         period, volumes = Period(connection, where), _Volumes(connection, where)
         order = class_order(connection)
-        reactions = _reactions(connection, where, period, order)
+        reactions = _reactions(period, order)
         classes = period.tallies(lambda row: row.coding.organ_class if row.concept_id else None)
         labels = period.tallies(lambda row: row.label)
         cases, earlier_too = _cases(connection, where, since), _cases(connection, where, None)
@@ -121,19 +121,20 @@ def _about(where: Filter) -> list[ColumnElement[bool]]:
     return [column == value for column, value in wanted if value]
 
 
-def _reactions(connection: Connection, where: Filter, period: Period, order: list[str]) -> list[TermLine]:
+def _reactions(period: Period, order: list[str]) -> list[TermLine]:
     """By organ class, and then the commonest first."""
 
     def term(row: Found) -> tuple[str | None, str | None]:
         return row.concept_id, row.coding.pt_code
 
-    samples = {term(row): row for row in period.cumulative}
+    ever = grouped(period.cumulative, term)
     tallies, recent = period.tallies(term), grouped(period.interval, term)
-    labels = read_labels(connection, ((where.drug, concept_id, where.brand) for concept_id, _ in samples))
     reactions = []
-    for key, row in samples.items():
+    for key, rows in ever.items():
+        row = rows[-1]
         if row.concept_id:
-            label = labels[where.drug, row.concept_id, where.brand].status
+            # From its own posts, or another brand's label would cover a reaction that none of them has on it.
+            label = min((r.label for r in recent.get(key, rows)), key=get_args(LabelStatus).index)
             lacking = {r.brand for r in recent.get(key, ()) if r.brand and r.label == "unlabelled" != label}
             reactions.append(
                 TermLine(

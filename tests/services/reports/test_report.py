@@ -130,6 +130,18 @@ def test_every_number_agrees_with_export(cli, store):
     assert (nausea.label, nausea.unlabelled_for) == ("labelled", ["ozempic"])
 
 
+def test_a_term_is_judged_by_the_labels_of_the_brands_that_its_posts_blame(cli, lite):
+    ingest(lite, post(1, "Rybelsus nausea"), post(2, "Ozempic headache"))
+    Path("ours.csv").write_text("drug,concept\nWegovy,Nausea\nWegovy,Headache\nOzempic,Rash")
+    assert cli("vocab", "import", "ours.csv").code == 0
+    (report,) = cli("report", "semaglutide", *PERIOD, "--json").records
+    for lines in (report["reactions"], cli("export").records):
+        assert {(line["concept"], line["label"]) for line in lines} == {
+            ("Nausea", "unknown"),
+            ("Headache", "unlabelled"),
+        }
+
+
 @pytest.fixture
 def story(lite):
     ingest(
