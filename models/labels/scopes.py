@@ -13,15 +13,15 @@ _ANIMALS = "animal|rat|mice|mouse|rodent|rabbit|dog|monkey|primate|hamster|noncl
 _PEOPLE = r"(?:patient|subject|women|men|children|adult|infant|individual|people|person|those)"
 _SEEN = r"(?:observed|reported|seen|detected|identified|noted|found|associated|occur|occurred)"
 
-# Each is matched against a clause's stems, and its group is what it rules out.
+# Each is matched against a clause's stems ("does" is "des"), and its group is what it rules out.
 _RULES = {
     "denied": [
-        rf"\bno (?!(?:longer|more|later|prior|previous|known|history)\b)"
+        rf"\bno (?!(?:longer|more|later|prior|previous|known(?! risk)|history)\b)"
         rf"(?:[a-z]+ ){{0,3}}?(?:of (?:[a-z]+ ){{0,2}}?)?({_TERMS})",
-        rf"\b(?:not|never) (?:[a-z]+ ){{0,3}}?(?:associated with|cause|induce|produce|lead to|result in|"
-        rf"increased the (?:risk|incidence)|experience|develop) ({_TERMS})",
-        rf"^({_TERMS})(?:was|were|has|have|had|is|are|did|doe|de|do) (?:not|never) (?:been )?{_SEEN}",
-        rf"\b(?:neither|none of the {_PEOPLE} (?:had|developed|experienced|reported)) ({_TERMS})",
+        rf"\b(?:not|never) (?:[a-z]+ ){{0,3}}?(?:associated with|linked to|cause|induce|produce|"
+        rf"lead to|result in|increased the (?:risk|incidence)|experience|develop) ({_TERMS})",
+        rf"^({_TERMS})(?:was|were|has|have|had|is|are|did|des|do) (?:not|never) (?:been )?{_SEEN}",
+        rf"\b(?:neither|absence of|none of the {_PEOPLE} (?:had|developed|experienced|reported)) ({_TERMS})",
     ],
     "animal": [rf"^(?!.*\b(?:{_PEOPLE}|postmarketing|clinical trial)\b)(?=.*\b(?:{_ANIMALS})\b)(.*)"],
     "condition": [
@@ -33,7 +33,7 @@ _RULES = {
 _PATTERNS = [(name, re.compile(rule)) for name, rules in _RULES.items() for rule in rules]
 _CUES = {  # no rule matches a clause that lacks all of these
     *("no", "not", "never", "neither", "none", "contraindicated", "indicated", "history", "preexisting"),
-    *("treatment", "treat", "use", *_ANIMALS.split("|")),
+    *("absence", "treatment", "treat", "use", *_ANIMALS.split("|")),
 }
 _TURNS = {";", "but", "however", "although", "whereas", "because", FREQUENCY}
 _ENDS_ITEM = {TERM, NUMBER, ")", "reported", "observed", "seen", *_ANIMALS.split("|")}

@@ -30,6 +30,7 @@ _ALIKE = {
     "thrombosis": "thrombose",
     "neurological": "neurologic",
     "hematological": "hematologic",
+    "not": "desn didn isn wasn weren hasn haven",  # what is left of "doesn't" and its like
 }
 _SAME = {word: one for one, words in _ALIKE.items() for word in words.split()}
 RESULTS = frozenset({INCREASED, DECREASED, "abnormal", "prolonged"})
@@ -48,7 +49,8 @@ _ORGAN_CLASSES = r"""
     | Skin\ and\ subcutaneous\ tissues? | Congenital,\ familial\ and\ genetic)\ disorders
     | General\ disorders\ and\ administration\ site\ conditions | Infections\ and\ infestations
     | Injury,\ poisoning,?\ and\ procedural\ complications
-    | Pregnancy,\ puerperium\ and\ perinatal\ conditions
+    | Pregnancy,\ puerperium\ and\ perinatal\ conditions | Investigations\b
+    | Surgical\ and\ medical\ procedures | Social\ circumstances | Product\ issues
     | Neoplasms,?\ benign,\ malignant,?\ and\ unspecified(?:\ \(incl\w*\.?\ cysts\ and\ polyps\))?
 """.replace(r"\ ", r"\s+")
 _TOKEN = re.compile(
@@ -110,10 +112,18 @@ def _is_capitalised(word: str) -> bool:
     return word[0].isupper() and not word.isupper()
 
 
+def _is_footnote(words: list[str], at: int) -> bool:
+    """Whether a note such as "a) Defined as" starts here. Nothing else parts it from a table's last cell."""
+    lettered = at > 0 and len(words[at]) == 1 and words[at].islower() and words[at - 1] != "("
+    return lettered and any(map(_is_capitalised, words[at + 2 : at + 3]))
+
+
 def _sentences(words: list[str], stems: list[str]) -> Iterator[range]:
     """A heading or an item has no full stop, so the next sentence is also known by its first word."""
     start = 0
-    for at in [at for at, one in enumerate(stems) if one in _STOPS or words[at] in _OPENERS]:
+    starts = [at for at, one in enumerate(stems) if one in _STOPS or words[at] in _OPENERS]
+    footnotes = [at - 1 for at, one in enumerate(stems) if one == ")" and _is_footnote(words, at - 1)]
+    for at in sorted(starts + footnotes):
         yield range(start, at)
         start = at + (stems[at] in _STOPS)
     yield range(start, len(stems))

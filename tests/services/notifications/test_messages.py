@@ -37,7 +37,7 @@ class Mailbox:
     def __init__(self):
         self.messages, self.refusing, self.port = [], False, free_port()
 
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+    async def handle_DATA(self, server, session, envelope):
         if self.refusing:
             return "451 Try again later"
         self.messages.append(message_from_bytes(envelope.content, policy=policy.default))

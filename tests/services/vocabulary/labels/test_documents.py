@@ -145,6 +145,7 @@ def test_the_real_documents(importer, shared):
     assert (ozempic.product, ozempic.drug, ozempic.region) == ("Ozempic", "semaglutide", "EU")
     found = {effect.concept for effect in ozempic.effects}
     assert found >= {"Constipation", "Cholelithiasis", "Angioedema", "Dysaesthesia", "Anaphylactic shock"}
+    assert found >= {"Lipase increased", "Weight decreased"}  # the last cells, before the footnotes
     assert not found & {"Type 2 diabetes mellitus", "Cardiac failure", "Cardiac disorder", "Thyroid neoplasm"}
     (lipitor,) = importer.read(shared / "formats/labels/spl-lipitor.xml")
     assert (lipitor.drug, lipitor.dated) == ("atorvastatin", date(2014, 1, 13))
