@@ -117,6 +117,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """
     target = path.resolve()
     try:
+        if path.exists() and not path.is_file():  # a pipe or a device, which must stay what it is
+            yield path
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
             draft = Path(folder) / path.name
@@ -128,3 +131,9 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.replace(target)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace the file whole or not at all. Raises UserError if it cannot be written."""
+    with replacing(path) as draft:
+        draft.write_bytes(content)

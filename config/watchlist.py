@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from .errors import UserError
-from .files import read_toml, replacing
+from .files import read_toml, write_whole
 
 _HEADER = "# The watched drugs. Edit by hand or with `sidestream watchlist`. None listed means all drugs.\n\n"
 
@@ -77,5 +77,4 @@ def save_watchlist(watchlist: Watchlist, path: Path) -> None:
     import tomli_w
 
     tables = [f"[[drug]]\n{tomli_w.dumps(msgspec.to_builtins(drug))}" for drug in watchlist.drugs]
-    with replacing(path) as draft:
-        draft.write_text(_HEADER + "\n".join(tables), encoding="utf-8")
+    write_whole(path, (_HEADER + "\n".join(tables)).encode())

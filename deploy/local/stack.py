@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from sidestream.config import Settings, UserError, load_settings
+from sidestream.config.files import write_whole
 from sidestream.services.cli._service import COLLECTOR_METRICS_PORT, WORKER_METRICS_PORT
 from sidestream.services.store import Store, migrations
 from sidestream.services.store.database import key_path
@@ -92,12 +93,12 @@ class Stack:
         load_keys(key_path(settings))
         ensure_topics(settings)
         lines = [f"SIDESTREAM_{name.upper()}={shlex.quote(value)}\n" for name, value in values.items()]
-        (self._folder / "env").write_text("".join(lines))
+        write_whole(self._folder / "env", "".join(lines).encode())
 
     def _password(self) -> str:
         path = self._folder / "postgres-password"
         if not path.exists():
-            path.write_text(secrets.token_hex(16))
+            write_whole(path, secrets.token_hex(16).encode())
         return path.read_text().strip()
 
     def _last_ports(self) -> dict[str, int]:
@@ -123,4 +124,4 @@ class Stack:
                 server.check_ports()
             elif any(last[variable] != port for variable, port in server.ports().items()):
                 raise UserError(f"{server.name} is running on another port; run `make down` first")
-        (self._folder / "ports.json").write_text(json.dumps(ports))
+        write_whole(self._folder / "ports.json", json.dumps(ports).encode())

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...config import UserError
+from ...config.files import write_whole
 
 
 def read_lines(path: Path) -> list[str]:
@@ -19,7 +20,6 @@ def read_lines(path: Path) -> list[str]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     raw = "\n".join(lines).encode()
     # No date in the header, so that a rebuild is identical
-    path.write_bytes(gzip.compress(raw, mtime=0) if path.suffix == ".gz" else raw)
+    write_whole(path, gzip.compress(raw, mtime=0) if path.suffix == ".gz" else raw)

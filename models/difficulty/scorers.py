@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import save
 
+from ...config.files import write_whole
 from ..networks.pieces import Pieces
 from ..networks.weights import load_weights
 from .context import EASY, HARD, PLAIN_GROUP
@@ -92,7 +93,7 @@ class Scorer:
         for name, hard in (("easy", False), ("hard", True)):
             listed = " ".join(key for key, label in self.word.listed.items() if label == hard)
             arrays[name] = np.frombuffer(listed.encode(), np.uint8)
-        path.write_bytes(save(arrays))
+        write_whole(path, save(arrays))
 
     @classmethod
     def load(cls, path: Path) -> "Scorer":

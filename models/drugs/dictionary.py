@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...config import UserError
+from ...config.files import write_whole
 from ..bundle import BUNDLED, version_of
 
 FILE_NAME = "dictionary.json.gz"
@@ -72,8 +73,7 @@ class Dictionary(Struct):
     version: str = ""
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / FILE_NAME).write_bytes(gzip.compress(msgspec.json.encode(self), mtime=0))
+        write_whole(folder / FILE_NAME, gzip.compress(msgspec.json.encode(self), mtime=0))
 
 
 @cache

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from ...config import UserError
+from ...config.files import write_whole
 from ..bundle import model_folder
 from ..networks.weights import load_weights, sigmoid
 from ..normaliser.concepts import Concepts
@@ -34,7 +35,7 @@ class Tables(msgspec.Struct):
     priors: dict[str, int]
 
     def save(self, folder: Path) -> None:
-        (folder / "tables.json.xz").write_bytes(lzma.compress(msgspec.json.encode(self)))
+        write_whole(folder / "tables.json.xz", lzma.compress(msgspec.json.encode(self)))
 
     @classmethod
     def load(cls, folder: Path) -> Self:

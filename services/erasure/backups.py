@@ -13,7 +13,7 @@ from msgspec import Struct
 from sqlalchemy import URL, Column, Connection, LargeBinary, MetaData, Table, insert, select, update
 
 from ...config import Settings, UserError
-from ...config.files import replacing
+from ...config.files import replacing, write_whole
 from ...streams.identity import load_keys
 from ...streams.messages import Removal, Visibility
 from ..cases import erasing
@@ -172,8 +172,7 @@ def _write_erasures(store: Store, folder: Path) -> int:
                 erasures.permanent.append(row.key)
         for row in connection.execute(select(account_states)):
             erasures.accounts.append(Visibility(author=row.author, hidden=row.hidden, at=row.changed_at))
-    with replacing(folder / ERASURES) as draft:
-        draft.write_bytes(msgspec.json.encode(erasures))
+    write_whole(folder / ERASURES, msgspec.json.encode(erasures))
     return len(erasures.removals)
 
 

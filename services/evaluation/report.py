@@ -6,6 +6,7 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...config import UserError
+from ...config.files import write_whole
 from ...models.evaluation.scores import Difference
 from ...streams.evaluation import Evaluation
 
@@ -28,8 +29,8 @@ def write_report(report: Report, folder: Path) -> list[Path]:
     }
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path, content in contents.items():
-            path.write_bytes(content)
     except OSError as error:
         raise UserError(f"cannot write in {folder}: {error.strerror}; choose another --output") from None
+    for path, content in contents.items():
+        write_whole(path, content)
     return list(contents)

@@ -14,17 +14,9 @@ def write_file(store: Store, path: Path, pieces: Iterable[bytes]) -> None:
         _refuse_own(store, path)
         if not path.resolve().parent.is_dir():
             raise UserError(f"cannot write {path}: its folder does not exist")
-        if path.exists() and not path.is_file():  # a pipe or a device, which must stay what it is
-            _write(path, pieces)
-            return
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
-    with replacing(path) as draft:
-        _write(draft, pieces)
-
-
-def _write(path: Path, pieces: Iterable[bytes]) -> None:
-    with path.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         file.writelines(pieces)
 
 

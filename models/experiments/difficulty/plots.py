@@ -6,7 +6,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from ....config import UserError
+from ....config.files import replacing
 from .tables import Table
 
 _COLOUR = "#2a6f97"
@@ -19,13 +19,12 @@ def plot(table: Table, path: Path) -> None:
     (_ablation if table.name == "ablation" else _annotators)(figure, columns)
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Text stays text, and the same figures give the same file.
-        with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "sidestream"}):
-            figure.savefig(path, metadata={"Date": None})
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}; name another folder with --plots") from None
+    # Text stays text, and the same figures give the same file.
+    with (
+        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "sidestream"}),
+        replacing(path) as draft,
+    ):
+        figure.savefig(draft, metadata={"Date": None})
 
 
 def _ablation(figure: Figure, columns: dict[str, Any]) -> None:

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ....config import UserError
+from ....config.files import replacing
 from .datasets import TITLES
 from .results import Result
 
@@ -41,9 +42,9 @@ def plot_curves(results: Sequence[Result], path: Path) -> None:
     keys.append(Line2D([], [], color="grey", label="validation"))
     keys.append(Line2D([], [], color="grey", linestyle=":", label="training"))
     figure.legend(handles=keys, loc="outside right center", frameon=False)
-    try:
-        # With no date and no random ids, the same results give the same SVG file.
-        with matplotlib.rc_context({"svg.hashsalt": "sidestream", "svg.fonttype": "none"}):
-            figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
+    # With no date and no random ids, the same results give the same SVG file.
+    with (
+        matplotlib.rc_context({"svg.hashsalt": "sidestream", "svg.fonttype": "none"}),
+        replacing(path) as draft,
+    ):
+        figure.savefig(draft, metadata={"Date": None} if path.suffix == ".svg" else None)

@@ -10,7 +10,7 @@ import msgspec
 from scipy import stats
 
 from ....config import UserError
-from ....config.files import read_text
+from ....config.files import read_text, write_whole
 from .datasets import FOLDS, TITLES
 from .results import Result
 
@@ -149,4 +149,4 @@ def refresh_page(page: Path, cells: Sequence[Cell]) -> None:
     text, found = re.subn(f"{PAGE_START}.*?{PAGE_END}", lambda _: block, read_text(page), flags=re.DOTALL)
     if not found:
         raise UserError(f"{page} needs the lines {PAGE_START} and {PAGE_END} where the tables go")
-    page.write_text(text, encoding="utf-8")
+    write_whole(page, text.encode())
