@@ -29,8 +29,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_label_drugs"),
         sqlite_with_rowid=False,
     )
-    op.create_index("ix_label_drugs_drug", "label_drugs", ["drug"])
-    op.create_index("ix_label_drugs_source", "label_drugs", ["source"])
     op.create_table(
         "label_effects",
         *_texts("drug", "concept_id", "label_id", "source", "brand"),
@@ -57,6 +55,9 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     _carry_over(labels, related)
+    # Only now, or SQLite joins by source, and reads each of SIDER's labels for each of its effects.
+    op.create_index("ix_label_drugs_drug", "label_drugs", ["drug"])
+    op.create_index("ix_label_drugs_source", "label_drugs", ["source"])
     op.drop_table("old_label_drugs")
     op.drop_table("old_label_effects")
 
