@@ -34,6 +34,13 @@ class Sink(Protocol):
         """
 
 
+class SharingSink(Sink, Protocol):
+    """A sink whose posts go on to other programs."""
+
+    def shareable(self, documents: list[Document]) -> list[Document]:
+        """Those that are stored, and neither withheld nor hidden, each under the key that it is stored by."""
+
+
 def wait_out(action: Callable[[], T], stop: Event) -> T:
     """Repeat `action` with back-off while it raises Unavailable. Once `stop` is set, let it raise."""
     wait_s = FIRST_WAIT_S

@@ -23,7 +23,7 @@ from ...streams.messages import (
     set_aside,
 )
 from .database import Refused, Store
-from .documents import insert_documents, read_rows, refresh_rows, rewrite_results
+from .documents import hidden_among, insert_documents, read_rows, refresh_rows, rewrite_results
 from .engines import among, lock_posts, upsert
 from .erasure import (
     DEMO,
@@ -79,6 +79,21 @@ class StoreSink:
             or is_newer(document.post.revised_at, row.revised_at)
             or row.dataset == DEMO != document.dataset
             or _adds_trust(document, row)
+        ]
+
+    def shareable(self, documents: list[Document]) -> list[Document]:
+        if not documents:
+            return []
+        with self._store.read() as connection:
+            keys = true_keys(connection, documents, self._keys)
+            stored = _stored(connection, keys)
+            hidden = hidden_among(connection, {document.post.author for document in documents})
+        return [
+            replace(document, key=key)
+            for document, key in zip(documents, keys, strict=True)
+            if key in stored
+            and not is_newer(document.post.revised_at, stored[key].revised_at)
+            and not (document.post.withheld or document.post.author in hidden)
         ]
 
     def write(self, batch: Batch) -> Totals:

@@ -13,7 +13,7 @@ from .. import metrics
 from ..messages import Batch, Message, set_aside
 from ..pipeline import Processed
 from ..runner import take_results
-from ..sink import Sink, wait_out
+from ..sink import SharingSink, wait_out
 from .continuity import Continuity
 from .wire import Record, decode, unreadable
 
@@ -26,7 +26,7 @@ class Step:
     def __init__(
         self,
         read: Callable[[list[Document]], Processed],
-        sink: Sink | None,
+        sink: SharingSink | None,
         publish: Callable[[Batch], None],
         continuity: Continuity,
         stop: threading.Event,
@@ -84,9 +84,7 @@ class Step:
         with metrics.STAGE_SECONDS.labels("sink").time():
             totals = self._patiently(partial(self._sink.write, batch))
         metrics.record_batch(batch, totals)
-        # Other consumers get no post that is erased, nor one whose text may not be kept.
-        absent = set(map(id, self._patiently(partial(self._sink.unseen, batch.documents))))
-        kept = [d for d in batch.documents if id(d) not in absent and not d.post.withheld]
+        kept = self._patiently(partial(self._sink.shareable, batch.documents))
         results = Batch(documents=kept, removals=batch.removals, visibilities=batch.visibilities)
         self._patiently(partial(self._publish, results))
 

@@ -9,7 +9,7 @@ from functools import partial
 from ...config import Settings, UserError
 from .. import metrics
 from ..pipeline import load_stages, process
-from ..sink import Sink, wait_out
+from ..sink import SharingSink, wait_out
 from .admin import read_backlogs, read_spans
 from .consumer import consume
 from .continuity import Continuity
@@ -30,7 +30,7 @@ Chore = tuple[Callable[[], object], float]
 def work(
     settings: Settings,
     route: Route,
-    sink: Sink | None,
+    sink: SharingSink | None,
     stop: threading.Event,
     chores: Sequence[Chore] = (),
 ) -> None:

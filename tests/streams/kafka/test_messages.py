@@ -144,6 +144,21 @@ def test_a_post_that_breaks_a_stage_is_set_aside_alone(store):
     assert [sent.post.id for sent in published[0].documents] == ["1", "3"]
 
 
+def test_a_hidden_accounts_post_is_not_passed_on(store):
+    published, theirs, other = [], document(1), document(2, author="b" * 32)
+    step(store, published.append)(records(Visibility(author="a" * 32, hidden=True, at=NOON), theirs, other))
+    assert len(rows(store, tables.posts)) == 2
+    assert [sent.post.id for sent in published[0].documents] == ["2"]
+
+
+def test_posts_that_share_an_id_are_passed_on_under_their_own_keys(store):
+    published, march = [], document(1, source="forum")
+    april = document(1, "Zoloft seizure", source="forum", author="b" * 32)
+    step(store, published.append)(records(march, april))
+    assert sorted((sent.key,) for sent in published[0].documents) == rows(store, tables.posts, "key")
+    assert len(published[0].documents) == 2
+
+
 def test_a_post_stored_just_before_a_crash_is_still_published(store):
     def away(batch):
         raise Unavailable("away")
