@@ -1,10 +1,13 @@
 """What a summary holds. Every sentence in it is ready to show, in the language that was asked for."""
 
 from datetime import date
+from types import ModuleType
+from typing import Self
 
 from msgspec import Struct
 
 from ..vocabulary.labels.status import LabelStatus
+from . import wording
 
 
 class Effect(Struct, frozen=True, kw_only=True):
@@ -57,6 +60,22 @@ class Headings(Struct, frozen=True, kw_only=True):
     folded_help: str
     notes: str
 
+    @classmethod
+    def of(cls, words: ModuleType) -> Self:
+        return cls(
+            cautions=words.BEFORE,
+            effects=words.MOST_REPORTED,
+            get_help=words.GET_HELP,
+            emergency=words.CALL[True],
+            doctor=words.CALL[False],
+            folded_effects=words.OTHERS,
+            folded_help=words.OTHER_WARNINGS,
+            notes=words.ABOUT,
+        )
+
+
+_ENGLISH = Headings.of(wording)
+
 
 class Summary(Struct, frozen=True, kw_only=True):
     """Show `title`, `introduction`, `cautions`, `effects`, `get_help`, `help_notes` and `notes`, in order."""
@@ -71,17 +90,17 @@ class Summary(Struct, frozen=True, kw_only=True):
     cautions: list[str]
     effects: list[Effect]
     notes: list[str]
-    lang: str
-    brand: str | None
+    lang: str = "en"
+    brand: str | None = None
     """The one that was asked for. The counts are those of `drug`, under any brand."""
-    confirmed_only: bool
-    reports: int
+    confirmed_only: bool = False
+    reports: int = 0
     """The sum of the effects' `people`."""
-    confirmed: int
+    confirmed: int = 0
     """The sum of the effects' `confirmed`."""
-    get_help: list[HelpSign]
-    help_notes: list[str]
-    headings: Headings
+    get_help: list[HelpSign] = []
+    help_notes: list[str] = []
+    headings: Headings = _ENGLISH
 
     def help_by_urgency(self, *, folded: bool = False) -> list[tuple[str, list[HelpSign]]]:
         """Whom to call, with the signs to call for."""

@@ -86,7 +86,7 @@ def summarise(
         confirmed=checked,
         get_help=get_help,
         help_notes=help_notes(get_help, terms),
-        headings=_headings(words),
+        headings=Headings.of(words),
     )
 
 
@@ -96,19 +96,6 @@ def _label_notes(listed: list[Listed], words: ModuleType) -> list[str]:
     documents = {entry.label.id: entry.label for entry in listed if entry.label.document}
     named = [words.label_used(label.product or label.drug, label.dated) for label in documents.values()]
     return [*named[:_MOST_BRANDS], words.OLD_LABEL]
-
-
-def _headings(words: ModuleType) -> Headings:
-    return Headings(
-        cautions=words.BEFORE,
-        effects=words.MOST_REPORTED,
-        get_help=words.GET_HELP,
-        emergency=words.CALL[True],
-        doctor=words.CALL[False],
-        folded_effects=words.OTHERS,
-        folded_help=words.OTHER_WARNINGS,
-        notes=words.ABOUT,
-    )
 
 
 def _identify(store: Store, drug: str) -> tuple[str, str | None]:
