@@ -75,6 +75,7 @@ def rewrite_results(connection: Connection, documents: Sequence[Document], now: 
             values["words"] = None
     queue_stored(connection, answers)
     _update_posts(connection, answers)
+    _rename_subjects(connection, current, stored)
     _save_models(connection, current, now)
     refresh_rows(connection, list(answers))
 
@@ -182,6 +183,23 @@ def _derive(connection: Connection, results: Sequence[_Result], replaced: Collec
         for chunk in chunks(replaced):
             connection.execute(delete(table).where(table.c.post_key.in_(chunk)))
         insert_rows(connection, table, [row for result in shown for row in rows_of(*result)])
+
+
+def _rename_subjects(
+    connection: Connection, documents: Sequence[Document], stored: Mapping[str, RowMapping]
+) -> None:
+    """A newer dictionary may know a post's `drug` field. Its decided reports must count under that name."""
+    renamed = {
+        d.key: {old: d.assumed_drug}
+        for d in documents
+        if d.assumed_drug and (old := stored[d.key]["assumed_drug"]) != d.assumed_drug
+        if all(mention.name != old for mention in d.drugs)
+    }
+    for key, rows in by_post(connection, decisions, renamed).items():
+        for row in rows:
+            drugs = list(dict.fromkeys(renamed[key].get(drug, drug) for drug in row["drugs"]))
+            this_one = (column == row[column.name] for column in decisions.primary_key)
+            connection.execute(update(decisions).where(*this_one).values(drugs=drugs))
 
 
 def _update_posts(connection: Connection, values: Mapping[str, Values]) -> None:

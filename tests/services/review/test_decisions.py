@@ -175,3 +175,14 @@ def test_reprocessing_takes_the_newer_results_and_keeps_the_decisions(store, des
     assert {concept for _, concept in counts(store)} == {"Dizziness", "Nausea", "Convulsion"}
     assert reprocess(store, "kim", stages=newer_stages).posts == 0
     assert reprocess(store, "kim", stages=newer_stages, everything=True).posts == 1
+
+
+def test_a_decided_report_follows_its_drug_field_to_a_generic_name(store, desk):
+    ingest(store, post(1, "it gave me a headache and made me dizzy", drug="Brand Nine"))
+    desk.decide("headache")
+    store.settings.watchlist.write_text('[[drug]]\nname = "sertraline"\naliases = ["brand nine"]')
+    reprocess(store, "kim", stages=newer_stages)
+    assert rows(store, findings, "review", "drug") == [
+        ("confirmed", "sertraline"),
+        ("unreviewed", "sertraline"),
+    ]

@@ -1,5 +1,6 @@
 """A database of each released schema opens whole. If this fails, mend the migration, never the dump."""
 
+import json
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
@@ -9,17 +10,19 @@ import pytest
 from sqlalchemy import MetaData, create_engine, func, select
 
 from sidestream.services import Filter, exports
-from sidestream.services.erasure import forgetting
+from sidestream.services.erasure import backups, forgetting
 from sidestream.services.errors import Gone
 from sidestream.services.listings.posts import read_post
+from sidestream.services.reprocessing import reprocess
 from sidestream.services.review import alerts, audit
 from sidestream.services.signals.alerts import read_alerts
 from sidestream.services.signals.job import detect
 from sidestream.services.store import Store, StoreSink, letters, migrations, open_store, tables
 from sidestream.services.store.documents import load_documents, refresh_rows
 from sidestream.services.web import accounts
-from tests.fakes import ingest, post, rows, snapshot
-from tests.services.store.released.dump import FOLDER, PASSWORD, REVIEWED, START, TOKEN, settings_in
+from sidestream.streams.identity import Keys
+from tests.fakes import fake_stages, ingest, post, rows, snapshot
+from tests.services.store.released.dump import FOLDER, KEY, PASSWORD, REVIEWED, START, TOKEN, settings_in
 
 
 @pytest.fixture(params=sorted(path.stem for path in FOLDER.glob("*.sql")))
@@ -171,3 +174,30 @@ def test_what_was_forgotten_stays_forgotten(released):
     with pytest.raises(Gone):
         _post(released, "forgotten")
     assert forgetting.forget(released, forgetting.find_post(released, "reviewed"), "kim").posts == 1
+
+
+def test_reprocessing_adds_the_new_fields_and_keeps_the_decisions(released):
+    before, decided = _post(released, "reviewed"), rows(released, tables.decisions)
+    assert before.found_details == []
+    reprocess(released, "kim", stages=fake_stages)
+    after = _post(released, "reviewed")
+    assert [(detail.kind, detail.value) for detail in after.found_details] == [("dose", "50 mg")]
+    assert [drug.role for drug in _post(released, "undated").drugs] == ["suspect"]
+    assert rows(released, tables.decisions) == decided and after.details == before.details
+    assert [(m.text, m.concept, m.review) for m in after.reactions] == [
+        (m.text, m.concept, m.review) for m in before.reactions
+    ]
+
+
+def test_a_released_backup_is_restored_and_erases_again(dumped, tmp_path):
+    keys, folder = Keys(bytes.fromhex(KEY)), tmp_path / "backup"
+    folder.mkdir()
+    (tmp_path / "released.db").rename(folder / "database.sqlite")
+    (folder / "sidestream.key").write_text(KEY)
+    removal = {"type": "removal", "key": keys.platform_post("bluesky", "undated"), "reason": "forgotten"}
+    erasures = {"key_fingerprint": keys.fingerprint, "removals": [removal], "permanent": []}
+    (folder / "erasures.json").write_text(json.dumps(erasures))
+    assert backups.restore(settings_in(tmp_path), folder) == 1
+    with open_store(settings_in(tmp_path), create=False) as store:
+        assert len(rows(store, tables.posts)) == len(dumped["posts"]) - 1
+        assert [mention.reviewer for mention in _post(store, "reviewed").reactions] == ["kim", "kim"]
