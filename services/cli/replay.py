@@ -48,13 +48,15 @@ def replay(
     from ...config import load_settings
     from ...streams.archives import read_archives
     from ...streams.batching import paced
+    from ...streams.screening import dataset_refusal
     from ..running import EmbeddedRun
     from ..signals.monitor import Monitor
     from ..store import open_store
 
     if speed is not None and not speed > 0:
         raise UserError(f"--speed must be above 0, not {speed:g}")
-    _check_dataset(dataset)
+    if reason := dataset_refusal(dataset):
+        raise UserError(f"--dataset: {reason}")
     settings = load_settings(db=db, workers=workers, profile=profile, device=device, models=models)
     bad_records = BadRecordLog()
     untrusted = 0
@@ -105,13 +107,3 @@ def replay(
 
 def _rests_on_drug_field(document: "Document") -> bool:
     return bool(document.assumed_drug) and not (document.drugs or document.post.drug_confirmed)
-
-
-def _check_dataset(name: str) -> None:
-    from ...streams.screening import MAX_NAME_CHARACTERS
-    from ..store.erasure import DEMO
-
-    if name == DEMO:
-        raise UserError(f"the dataset {DEMO!r} is the bundled sample's; choose another name")
-    if len(name) > MAX_NAME_CHARACTERS or not name.isprintable():
-        raise UserError(f"--dataset must be at most {MAX_NAME_CHARACTERS} printable characters")

@@ -10,13 +10,11 @@ from sqlalchemy import Connection, Row, Table, delete, select, update
 
 from ...streams.identity import PLATFORMS
 from ...streams.messages import Removal, revision_of
+from ...streams.screening import DEMO as DEMO
 from .counted import queue_stored
 from .database import Store
 from .engines import among, chunks, lock_posts, upsert
 from .tables import dead_letters, metadata, posts, tombstones
-
-DEMO = "demo"
-"""The dataset of the bundled sample."""
 
 
 class Erased(Struct):
