@@ -1,12 +1,12 @@
 """The glossary: a plain name and one short sentence for each concept, in a file that people edit."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import UserError
-from .files import read_text
+from .files import guess_separator, read_text
 
 if TYPE_CHECKING:
     from .settings import Settings
@@ -48,24 +48,34 @@ def glossary_in(lang: str, settings: "Settings") -> Glossary:
 
 
 def load_glossary(path: Path) -> Glossary:
-    """Read tab-separated rows, as an editor or a spreadsheet saved them. Raises UserError for a bad row."""
+    """Read its rows, as an editor or a spreadsheet saved them. Raises UserError for a bad row."""
+    text = read_text(path)
+    separator = "\t" if "\t" in text else guess_separator(text, _is_header)
+    columns: Sequence[str] = COLUMNS
     glosses: dict[str, Gloss] = {}
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        if not line.strip() or line.lstrip('" ').startswith("#"):
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lstrip('" ').startswith("#"):
             continue
         try:
-            cells = [" ".join(cell.split()) for cell in next(csv.reader([line.rstrip()], delimiter="\t"))]
+            cells = [" ".join(cell.split()) for cell in next(csv.reader([line], delimiter=separator), [])]
         except csv.Error as error:
             raise UserError(f"{path} line {number}: {error}; is this a glossary?") from None
-        if tuple(map(str.casefold, cells)) in (COLUMNS, COLUMNS[:_REQUIRED]):
-            continue
-        if not _REQUIRED <= len(cells) <= len(COLUMNS) or not all(cells[:_REQUIRED]):
-            raise UserError(
-                f"{path} line {number}: write a concept, a plain name and a meaning, with tabs between"
-            )
-        if cells[0].casefold() in glosses:
-            raise UserError(f"{path} line {number}: {cells[0]!r} is there twice; keep one row")
-        concept, plain, meaning, *rest = cells
-        terms = tuple(filter(None, map(str.strip, "".join(rest).split("|"))))
-        glosses[concept.casefold()] = Gloss(concept, plain, meaning, terms)
+        if _is_header(cells):
+            given = [cell.casefold() for cell in cells]
+            columns = [*given, *(name for name in COLUMNS if name not in given)]
+        elif any(cells):
+            row = dict(zip(columns, cells, strict=False))
+            concept, plain, meaning, terms = (row.get(name, "") for name in COLUMNS)
+            if any(cells[len(columns) :]) or not (concept and plain and meaning):
+                raise UserError(
+                    f"{path} line {number}: write a concept, a plain name and a meaning, with tabs between"
+                )
+            if concept.casefold() in glosses:
+                raise UserError(f"{path} line {number}: {concept!r} is there twice; keep one row")
+            names = tuple(filter(None, map(str.strip, terms.split("|"))))
+            glosses[concept.casefold()] = Gloss(concept, plain, meaning, names)
     return Glossary(glosses.values())
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {cell.strip().casefold() for cell in cells}.issuperset(COLUMNS[:_REQUIRED])

@@ -73,7 +73,7 @@ def _rows(text: str, origin: str) -> Iterator[tuple[int, list[str]]]:
     if len(lines) > _MAX_LINES:
         raise _too_long(origin)
     # Excel may name its separator on a line of its own.
-    lines = ["\n" if line.lstrip().startswith(("#", "sep=")) else line for line in lines]
+    lines = ["\n" if line.lstrip().startswith(("#", "sep=", "```")) else line for line in lines]
     separator = guess_separator("".join(lines), lambda cells: len(set(_headings(cells)) & set(_NAME)))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for row in reader:

@@ -17,6 +17,18 @@ def test_reads_alike_however_it_was_saved(tmp_path, text, encoding):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Meaning\tnote\tPlain\tConcept\nIt aches, a lot.\tnew\tpain\tMyalgia",
+        "concept;plain;meaning\nMyalgia;pain;It aches, a lot.",
+    ],
+)
+def test_the_header_says_which_column_is_which(tmp_path, text):
+    (path := tmp_path / "glossary.tsv").write_text(text)
+    assert list(load_glossary(path)) == [Gloss("Myalgia", "pain", "It aches, a lot.")]
+
+
+@pytest.mark.parametrize(
     ("row", "problem"),
     [("Rash, rash, Red skin.", "with tabs"), ("Rash\t\tRed skin.", "with tabs"), ("MYALGIA\ta\tb", "twice")],
 )

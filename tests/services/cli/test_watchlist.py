@@ -77,6 +77,7 @@ def test_a_broken_file_is_not_overwritten(cli, text):
         ("cp1252", "# ours\nZoloft®\n\n- Ozempic\n"),
         ("utf-8", "Zoloft\rOzempic"),
         ("utf-8", "Zoloft, Ozempic"),
+        ("utf-8", "```csv\ndrug\nZoloft\nOzempic\n```\n"),
         ("utf-8-sig", 'Drug Name,Id,Notes\r\nZoloft,1,"a, b\r\nc"\r\n"Ozempic 0.5 mg",2,\r\n,,\r\n'),
         ("cp1252", "sep=;\nBrand;Generic\nZoloft;\n;sémaglutide\n"),
         ("utf-8", "Portfolio, March\n\nDrug;Aliases\nZoloft;\nOzempic;sema, oz\n"),
