@@ -1,27 +1,21 @@
-"""What storing costs: `replay` beside `annotate`, the room that a review takes, and one post among many.
+"""The room that a real review takes in SQLite, with its counts and alerts, and which tables take it.
 
-python -m tests.benchmarks.bench_store [POSTS]
+python -m tests.benchmarks.bench_store [REVIEWS]
 """
 
 import gzip
 import json
-import resource
-import secrets
+import sqlite3
 import sys
 import tempfile
-import time
-from datetime import timedelta
+from contextlib import closing, suppress
 from pathlib import Path
-from statistics import median
 
-from sidestream.config import Settings
-from sidestream.services.running import EmbeddedRun
-from sidestream.services.signals.job import detect
-from sidestream.services.store import open_store
-from tests.benchmarks.measuring import DATA, SIDESTREAM, real_tweets, run, write_lines
-from tests.fakes import NOON, fake_stages, post
+from tests.benchmarks.measuring import DATA, SIDESTREAM, run, write_lines
 
 REVIEWS = DATA / "patient-text" / "webmd.jsonl.gz"
+BY_TABLE = """SELECT tbl_name, sum(pgsize), sum(pgsize * (type = 'index')) FROM dbstat
+    JOIN sqlite_schema USING (name) GROUP BY tbl_name ORDER BY 2 DESC LIMIT 6"""
 
 
 def real_reviews(count):
@@ -31,56 +25,23 @@ def real_reviews(count):
     return [json.loads(line) for line in lines[:: max(1, len(lines) // count)][:count]]
 
 
-def timed(command, folder):
-    """Seconds on the clock, and of CPU in all its processes."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    seconds = run([SIDESTREAM, *command, "--json"], folder).seconds
-    return seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
-def beside_annotate(kind, records, folder):
-    archive, database = write_lines(folder / f"{kind}.jsonl", records), folder / f"{kind}.db"
-    read, read_cpu = timed(["annotate", archive], folder)
-    stored, stored_cpu = timed(["replay", archive, "--db", f"sqlite:///{database}"], folder)
-    count = len(records)
-    print(
-        f"{count:,} {kind}: annotate {count / read:,.0f} a second, replay {count / stored:,.0f}"
-        f" ({read / stored:.2f} of it); CPU a post {1000 * read_cpu / count:.2f} and"
-        f" {1000 * stored_cpu / count:.2f} ms; {database.stat().st_size / count:,.0f} bytes a post"
-    )
-
-
-def after_earlier_posts(folder, sizes):
-    """All of one serious pair, and over a month. The models are stand-ins."""
-
-    def posts(numbers):
-        for n in numbers:
-            words = f"Zoloft seizure {secrets.token_hex(4)} {secrets.token_hex(4)} {secrets.token_hex(4)}"
-            yield post(n, words, author=f"a{n}", created_at=NOON + timedelta(days=n % 30))
-
-    with open_store(Settings(db=f"sqlite:///{folder / 'growing.db'}", workers=1)) as store:
-        take, stored = EmbeddedRun(store, "benchmark", stages=fake_stages), 0
-        for size in sizes:
-            take(posts(range(stored, size)))
-            detect(store)
-            costs = []
-            for stored in range(size + 1, size + 6):
-                started = time.process_time()
-                take(posts([stored - 1]))
-                written = time.process_time()
-                detect(store)
-                costs.append((written - started, time.process_time() - written))
-            storing, detecting = (1000 * median(column) for column in zip(*costs, strict=True))
-            print(f"one post after {size:,}: {storing:.0f} ms of CPU to store, {detecting:.0f} ms to detect")
-
-
 def main(folder, count):
-    after_earlier_posts(folder, [count // 20, count // 2])
-    beside_annotate("tweets", real_tweets()[:count], folder)
-    if REVIEWS.exists():
-        beside_annotate("reviews", real_reviews(count // 4), folder)
+    reviews, database = real_reviews(count), folder / "reviews.db"
+    archive = write_lines(folder / "reviews.jsonl", reviews)
+    command = [SIDESTREAM, "replay", archive, "--trust-drug-field", "--db", f"sqlite:///{database}", "--json"]
+    stored = json.loads(run(command, folder).output)["stored"]
+    size = sum(file.stat().st_size for file in folder.glob("reviews.db*"))
+    length = sum(len(review["text"]) for review in reviews) / len(reviews)
+    print(f"{stored:,} reviews of {length:.0f} characters: {size / stored:,.0f} bytes of database each")
+    # Not every build of SQLite has `dbstat`.
+    with closing(sqlite3.connect(database)) as connection, suppress(sqlite3.OperationalError):
+        for table, whole, indexes in connection.execute(BY_TABLE):
+            print(f"  {table}: {whole / stored:,.0f}, of which indexes {indexes / stored:,.0f}")
 
 
 if __name__ == "__main__":
+    if not REVIEWS.exists():
+        print(f"skipped: needs {REVIEWS}; set SIDESTREAM_DATA")
+        sys.exit(0)
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name), int(sys.argv[1]) if sys.argv[1:] else 20_000)
+        main(Path(name), int(sys.argv[1]) if sys.argv[1:] else 5_000)

@@ -11,7 +11,7 @@ from sidestream.services.signals.job import detect
 from sidestream.services.store.erasure import expire_posts
 from sidestream.services.store.tables import drug_totals, findings, pair_totals
 from sidestream.services.summaries import summarise
-from tests.fakes import FakeNormaliser, FakeSpans, edit, ingest, post, rows
+from tests.fakes import FakeNormaliser, FakeSpans, edit, fake_stages, ingest, post, rows
 
 
 def counts(store):
@@ -181,7 +181,7 @@ def test_a_decided_report_follows_its_drug_field_to_a_generic_name(store, desk):
     ingest(store, post(1, "it gave me a headache and made me dizzy", drug="Brand Nine"))
     desk.decide("headache")
     store.settings.watchlist.write_text('[[drug]]\nname = "sertraline"\naliases = ["brand nine"]')
-    reprocess(store, "kim", stages=newer_stages)
+    reprocess(store, "kim", stages=fake_stages, everything=True)
     assert rows(store, findings, "review", "drug") == [
         ("confirmed", "sertraline"),
         ("unreviewed", "sertraline"),
