@@ -33,6 +33,9 @@ _EVENTS: dict[Criterion | Tag, str] = {
 # Each of these situations is one of two things. Its term fits only if the post says so.
 _SAID: dict[str, str] = {"overdose_or_misuse": "overdos", "compounded_or_counterfeit": "counterfeit|fake"}
 _OTHER_USE = "Product use issue"
+_TAKEN_FOR = "for|treat"
+_HAS = rf"{_TAKEN_FOR}|(i|s?he) (also )?(have|has|had)|history of|diagnosed with|suffer\w* (from|with)"
+_NO_CONDITION = ("", "other", "unknown", "n/a")  # what review sites' forms store for none
 _ID_LETTERS = "BCDFGHJKMNPQRSTVWXZ"  # they spell no word, and none passes for a digit
 _SENTENCE_END = re.compile(r"[.!?]+\s|\n+")
 _AGE = re.compile(r"(?<![\d.])(\d{1,3})(?![\d']|\.\d|’?s\b)[ -]*(?:(month|week|day)s?\b)?", re.IGNORECASE)
@@ -79,12 +82,19 @@ def _patient(post: StoredPost) -> Patient:
         age = _AGE.search((post.text or "")[detail.start : detail.end + 8] or detail.value)
         if age and age[1] == detail.value and int(age[1]) <= 120:
             known |= {"age": int(age[1]), "age_unit": f"{(age[2] or 'year').lower()}s"}
-    conditions = dict.fromkeys(_cut(one.text) for one in _conditions(post))
-    return Patient(**known, history="; ".join(conditions)[:2000])
+    # A report states its history as fact, so the models' guess is not enough.
+    sure = [one for one in _conditions(post) if one.reason == "indication" or _follows(post, one, _HAS)]
+    history = {_cut(one.text).casefold(): _cut(one.text) for one in sure}
+    return Patient(**known, history="; ".join(history.values())[:2000])
 
 
 def _conditions(post: StoredPost) -> list[Mention]:
     return [one for one in post.reactions if one.text and "indication" in (one.status, one.reason)]
+
+
+def _follows(post: StoredPost, mention: Mention, cue: str) -> bool:
+    before = (post.text or "")[: mention.start][-40:]
+    return bool(re.search(rf"\b({cue})( my| his| her| an?)? $", before, re.IGNORECASE))
 
 
 def _drugs(post: StoredPost) -> list[CaseDrug]:
@@ -110,13 +120,11 @@ def _drugs(post: StoredPost) -> list[CaseDrug]:
             for detail in _found(post, kind):
                 setattr(suspect_at(detail.start), kind, _cut(detail.value))
         for one in _conditions(post):  # the others may only have been there before
-            if re.search(
-                r"\b(for|treat)( my| his| her)? $", (post.text or "")[: one.start][-20:], re.IGNORECASE
-            ):
+            if _follows(post, one, _TAKEN_FOR):
                 before = [mention for mention in post.drugs if mention.end <= one.start]
                 drug = drugs[before[-1].name] if before else suspect_at(one.start)
                 drug.indication = drug.indication or _cut(one.text)
-        if post.condition:
+        if _cut(post.condition).casefold() not in _NO_CONDITION:
             drugs[post.assumed_drug or suspects[0]].indication = _cut(post.condition)
     return list(drugs.values())
 

@@ -100,6 +100,17 @@ def test_decisions_and_entered_details_carry_over(lite):
     )
 
 
+def test_only_what_the_post_gives_as_an_illness_becomes_history(lite):
+    text = "I have a headache. Zoloft is for my nausea, and I was never one to be dizzy"
+    lite.receive(text, condition="Other")
+    seen = lite.item("1").post
+    for mention in seen.reactions:
+        mention.status = "indication"
+    case = draft_case(seen, today(), {})
+    assert (len(seen.reactions), case.patient.history) == (3, "headache; nausea")
+    assert case.drugs[0].indication == "nausea"
+
+
 def test_the_narrative_quotes_a_post_as_its_writer_saw_it(lite):
     assert "Zoloft: nausea & can't eat" in lite.case("Zoloft: nausea &amp; can&#39;t eat").narrative
     assert "nausea & I typed &amp;" in lite.case("Zoloft: nausea & I typed &amp;", "2").narrative
