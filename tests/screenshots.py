@@ -39,6 +39,9 @@ def addresses(get):
         pages["serious"] = link("/alerts", alert["id"])
     for post in get("/api/posts?limit=1")["items"]:
         pages["post"] = link("/posts", post["key"])
+    pages |= {name: f"/{name}" for name in ("inbox", "cases", "screening")}
+    for case in get("/api/cases?limit=1")["items"]:
+        pages["case"] = link("/cases", case["id"])
     if "escalated" in get("/api/dossiers/1"):
         pages["dossier"] = "/dossiers/1"
     return pages

@@ -71,7 +71,7 @@ class ScreeningLog(Struct, kw_only=True):
     since: date
     until: date
     screened: int
-    """The posts that named a watched drug and were stored in the period, but for those erased since."""
+    """The posts about a watched drug that were stored in the period, but for those erased since."""
     sources: list[SourceLog]
     gaps: list[Gap]
     runs: dict[str, int]

@@ -12,6 +12,7 @@ from ...cases.screening import read_checks
 from ...listings.filters import Filter
 from ...listings.posts import Mention, StoredPost, read_posts
 from ...listings.queue import Sample
+from ...vocabulary.labels.status import read_label_sources
 from ..api import inbox as api
 from ..api.posts import sample_posts
 from ..parameters import Text
@@ -52,9 +53,11 @@ def inbox(request: Request, site: Shared) -> Response:
         page, counts = api.list_inbox(site, query), api.count_inbox(site, query)
     with site.store.read() as connection:
         overdue = sum(case.overdue for case in open_cases(connection))
+        labels = bool(read_label_sources(connection))
     filters = query.model_dump(include=set(Filter.model_fields), exclude_defaults=True)
     shown = {"page": page, "counts": counts, "overdue": overdue, "query": query, "filters": filters}
-    return render(request, "cases/inbox", mistakes.status, mistake=mistakes.message, **shown, **_WORDS)
+    shown |= {"labels": labels, "mistake": mistakes.message}
+    return render(request, "cases/inbox", mistakes.status, **shown, **_WORDS)
 
 
 @routes.get("/inbox/{key}")

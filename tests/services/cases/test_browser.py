@@ -12,6 +12,7 @@ from pypdfium2 import PdfDocument
 from sidestream.services import Patient
 from sidestream.services.cases import editing, opening
 from sidestream.services.cases.record import today
+from sidestream.services.signals.job import detect
 from tests import browsing
 from tests.fakes import NOON, ingest, post
 from tests.servers import missing
@@ -140,6 +141,43 @@ def test_a_case_that_was_opened_by_mistake_is_undone_from_its_page(lite, tab):
     assert ([case.state for case in lite.find()], lite.waiting()) == (["nullified"], ["1"])
 
 
+def test_a_serious_alert_leads_to_the_inbox_and_closes_with_its_item(lite, tab):
+    receive(lite, "Zoloft gave me a seizure", "Wegovy put me in the hospital")
+    detect(lite.store)
+    alerts = "/api/alerts?kind=serious"
+    (alert,) = [one for one in tab.request.get(alerts).json()["items"] if one["drug"] == "sertraline"]
+    tab.goto(f"/alerts/{alert['id']}")
+    tab.get_by_role("link", name="ended in the inbox").click()
+    expect(tab.locator(".item")).to_be_focused()
+    tab.keyboard.type("n3")
+    expect(tab.locator(".ended")).to_contain_text("seizure")
+    detect(lite.store)
+    assert tab.request.get(f"/api/alerts/{alert['id']}").json()["alert"]["review"] == "dismissed"
+
+
+def test_a_later_post_is_added_and_taken_back_and_a_duplicate_is_merged(lite, tab):
+    story = "Three weeks into Zoloft and the nausea has not let up for a single day"
+    case, twin = lite.case(story, author="ada"), lite.case(f"{story}!", "2", author="bo")
+    ingest(lite.store, post("3", "Now Zoloft gave me a seizure", author="ada"))
+    inbox(tab)
+    tab.keyboard.type("f1")
+    tab.locator(".ended").get_by_role("link", name=case.id).last.click()
+    expect(tab.locator("[name=concept]")).to_have_count(2)
+    tab.keyboard.press("u")
+    expect(tab.locator(".source")).to_have_count(1)
+    expect(tab.locator("[name=concept]")).to_have_value("Nausea")
+
+    tab.locator("#live-sources").get_by_role("button", name="Link or merge…").press("Enter")
+    tab.get_by_label("What to do").select_option("merge")
+    tab.get_by_role("button", name="Go on").press("Enter")
+    expect(tab.locator("#toast")).to_contain_text("Merged")
+    assert (lite.get(twin.id).merged_into, lite.get(case.id).serious, lite.waiting()) == (
+        case.id,
+        False,
+        ["3"],
+    )
+
+
 def test_a_second_key_does_not_overturn_a_colleague(lite, tab):
     receive(lite, "Zoloft gave me nausea", "Zoloft made me dizzy")
     inbox(tab)
@@ -205,11 +243,15 @@ def test_on_a_phone_a_double_tap_is_one_tap_and_nothing_overflows(lite, browser,
 
         inbox(phone)
         phone.keyboard.type("jk")
-        expect(phone.locator("mark.serious")).to_be_in_viewport()
+        expect(phone.locator(".item mark.serious")).to_be_in_viewport()
         double_tap(phone.get_by_role("button", name="Not a case").nth(1))
         double_tap(phone.get_by_role("button", name="No identifiable reporter"))
         expect(phone.locator(".ended")).to_have_count(1)
         assert endings(lite, 4) == [None, "no_reporter", None, None]
+
+        double_tap(phone.get_by_role("button", name="Open a case").last)
+        expect(phone.locator(".validity")).to_be_visible()
+        assert (endings(lite, 4)[2:], [one.state for one in lite.find()]) == ([None, "case"], ["draft"])
 
         case = lite.open("1", reviewer="k" * 200)
         for address in ("/inbox", "/cases", f"/cases/{case.id}", f"/cases/{case.id}/cioms", "/screening"):

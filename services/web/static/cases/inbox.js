@@ -77,14 +77,16 @@ function askForCase(id, key, submit) {
 const dismiss = (key, how) => end(key, ({ version }) => call(`/api/inbox/${key}/ending`, { version, ...how }));
 
 const onItem = {
-  async open(key) {
+  async open(key, { detail: tapped }) {
     const turn = turns;
     const saved = await end(key, async ({ version }) => {
       await call("/api/cases", { post: key, version });
       return call(`/api/inbox/${key}`);
     });
     // Go to the case, unless the keys that were typed meanwhile have carried on down the inbox.
-    if (saved) setTimeout(() => turn === turns && location.assign(`/cases/${factsOf(key).ended.case_id}`), 50);
+    // The second tap of two must land here, where it is ignored, and not on the case's page.
+    const go = () => turn === turns && location.assign(`/cases/${factsOf(key).ended.case_id}`);
+    if (saved) setTimeout(go, tapped ? 400 : 50);
   },
 
   dismiss: (key) => ask("dismiss", ({ note }, reason) => dismiss(key, { reason, note: note.value })),
@@ -134,8 +136,8 @@ const onItem = {
 };
 
 let turns = 0;
-const counted = (action) => (target) => (turns++, action(target));
-const ofButton = ([name, action]) => [name, counted((button) => action(button.closest(".item").id))];
+const counted = (action) => (...given) => (turns++, action(...given));
+const ofButton = ([name, action]) => [name, counted((button, event) => action(button.closest(".item").id, event))];
 
 listen({
   ...Object.fromEntries(Object.entries(onItem).map(ofButton)),
