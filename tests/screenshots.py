@@ -21,7 +21,8 @@ WIDE, NARROW = 1280, 375
 def addresses(get):
     """Each page by name. `get` gives the API's answer for a path."""
     overview = get("/api/overview")
-    pages = {name: f"/{name}" for name in ("alerts", "drugs", "reactions", "audit", "try", "api", "sign-in")}
+    lists = ("inbox", "cases", "alerts", "drugs", "reactions", "labels", "audit")
+    pages = {name: f"/{name}" for name in (*lists, "try", "api", "sign-in")}
     pages |= {
         "overview": "/",
         "review": "/review?review=open",

@@ -258,8 +258,10 @@ def read_pair(
     days = _days(connection, drug, dataset, days)
     read_trend = partial(trends.read_trend, connection, drug, concept_id, dataset=dataset, days=days)
     if kept and not drug:
-        key = "trend", concept_id, dataset, days
-        read_trend = partial(kept.get, key, read_trend, stamp(connection, ALL_DRUGS, concept_id))
+        basis = stamp(connection, ALL_DRUGS, concept_id)
+        trend = kept.get(("trend", concept_id, dataset, days), read_trend, basis)
+    else:
+        trend = read_trend()
     own = *_alerts_of(drug, dataset), alerts.c.concept_id == concept_id
     newest = read_alerts(connection, *own, limit=_SHOWN + 1)
     return PairReport(
@@ -273,7 +275,7 @@ def read_pair(
             label=label.status,
             measures=read_measures(connection, drug, concept_id, dataset),
         ),
-        trend=read_trend(),
+        trend=trend,
         label_source=label.source,
         label_date=label.dated,
         members={member: names.concept_name(member) for member in members},

@@ -127,8 +127,8 @@ def test_a_drugs_page_shows_its_spike_counts_its_alerts_and_ranks_the_unlabelled
     write(sqlite, *grave)
     client = client_of(sqlite)
     page = client.get("/drugs/Zoloft")
-    assert re.search("Open alerts 8 of 10 All 1 spike and 9 serious Alert People Tinnitus", words(page))
-    listed = words(client.get(address(page, "All 1 spike")))
+    assert re.search("Open alerts 8 of 10 See all Alert People Tinnitus", words(page))
+    listed = words(client.get(address(page, "See all")))
     assert (listed.count("with sertraline"), "lamotrigine" in listed) == (10, False)
     assert "No label data for this drug" in words(page)
     assert ("Nausea No label data" in words(page), "On label" in words(page)) == (True, False)
@@ -214,6 +214,12 @@ def test_a_post_shows_its_criteria_situations_roles_and_details_and_is_found_by_
     doubtful = client.get("/review?possibly_serious=true")
     assert re.search(r"author \w+ Possibly serious Zoloft", words(doubtful))
     assert json.loads(client.get(address(doubtful, "JSON Lines")).text)["post_id"] == "2"
+
+
+def test_a_reaction_with_two_suspects_says_whose_label_lists_it(sqlite, client_of):
+    ingest(sqlite, post(1, "Zoloft and Prozac: nausea"))
+    scenario.import_labels(sqlite)
+    assert "No label data: fluoxetine On label: sertraline" in words(client_of(sqlite).get("/review"))
 
 
 def test_a_mistyped_filter_is_shown_in_its_form(sqlite, client_of):
