@@ -26,7 +26,7 @@ from ..vocabulary.groups import stored_groups
 from ..vocabulary.labels.status import GROUP_PREFIX, LabelStatus, read_label_sources, read_labels
 from ..vocabulary.names import Names
 from . import totals
-from .kept import Kept, stamp
+from .kept import Kept, read_basis
 from .paging import Page as Page
 from .paging import ranked_after
 
@@ -258,7 +258,7 @@ def read_pair(
     days = _days(connection, drug, dataset, days)
     read_trend = partial(trends.read_trend, connection, drug, concept_id, dataset=dataset, days=days)
     if kept and not drug:
-        basis = stamp(connection, ALL_DRUGS, concept_id)
+        basis = read_basis(connection, ALL_DRUGS, concept_id)
         trend = kept.get(("trend", concept_id, dataset, days), read_trend, basis)
     else:
         trend = read_trend()

@@ -101,14 +101,12 @@ def read_disproportionality(
     base = select(total.drug, people).where(compared, *_reactions_of(dataset)).group_by(total.drug)
     by_drug = dict(connection.execute(base).all())
     everything = sum(by_drug.values())
-    by_concept: Counter[str] = Counter()
-    by_pair: Counter[tuple[str, str]] = Counter()
-    of_pair = base.add_columns(total.concept_id).group_by(total.concept_id)
-    for drug, count, concept in connection.execute(
-        of_pair.where(among(connection, total.concept_id, {concept for _, concept in wanted}))
-    ):
-        by_pair[drug, concept] = count
-        by_concept[concept] += count
+    of_concepts = base.group_by(None).where(among(connection, total.concept_id, {pair[1] for pair in wanted}))
+    summed = of_concepts.with_only_columns(total.concept_id, people).group_by(total.concept_id)
+    by_concept = Counter(dict(connection.execute(summed).all()))
+    of_pairs = of_concepts.add_columns(total.concept_id).group_by(total.drug, total.concept_id)
+    rows = connection.execute(of_pairs.where(among(connection, total.drug, {pair[0] for pair in wanted})))
+    by_pair = Counter({(drug, concept): count for drug, count, concept in rows})
     results = {}
     for drug, concept in wanted:
         a = by_pair[drug, concept]
@@ -161,14 +159,15 @@ def _reactions_of(dataset: str | None) -> list[ColumnElement[bool]]:
 
 
 def _information_component(pair: int, drug: int, concept: int, total: int) -> Estimate:
-    from scipy.special import digamma, polygamma
+    from scipy.special import digamma, zeta
 
     # The three shares have beta posteriors. The pair's prior is centred on independence.
     parts = pair + 1, drug + 1, concept + 1
     wholes = total + (total + 2) ** 2 / ((drug + 1) * (concept + 1)), total + 2, total + 2
     of_pair, of_drug, of_concept = digamma(parts) - digamma(wholes)
     value = float(of_pair - of_drug - of_concept) / log(2)
-    margin = _Z * sqrt((polygamma(1, parts) - polygamma(1, wholes)).sum()) / log(2)
+    # zeta(2, x) is the trigamma function, and far quicker than `polygamma`.
+    margin = _Z * sqrt((zeta(2, parts) - zeta(2, wholes)).sum()) / log(2)
     return Estimate(value, value - margin, value + margin)
 
 

@@ -12,9 +12,9 @@ from ...models import Post
 from ...models.normaliser.normaliser import Coding, Normaliser
 from ...streams.annotator import Annotation, Annotator
 from ...streams.pipeline import StageLoader
-from ..figures.kept import Kept, stamp
+from ..figures.kept import Kept, read_basis
 from ..review.audit import local_actor
-from ..signals.job import count_changes, detect
+from ..signals.job import detect
 from ..store import Store
 from ..summaries import Summary, summarise
 from ..vocabulary.names import Names
@@ -41,9 +41,8 @@ class Site:
     def summary(self, drug: str, query: SummaryQuery) -> Summary:
         count = partial(summarise, self.store, drug, **query.model_dump())
         generic = self.names.generic(drug)
-        count_changes(self.store)  # so that the stamp has any erasure
         with self.store.read() as connection:
-            basis = stamp(connection, generic)
+            basis = read_basis(connection, generic)
         return self.kept.get(("summary", drug, query), count, basis)
 
     def annotate(self, posts: list[Post]) -> list[Annotation]:

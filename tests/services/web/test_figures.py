@@ -85,6 +85,10 @@ def test_what_was_erased_leaves_kept_answers_and_withdrawn_alerts(sqlite, client
         return sum(point["observed"] for point in trend["points"]), [one["people"] for one in effects]
 
     assert counted() == (6, [6])
+    ingest(sqlite, post("new", "Zoloft, a headache too", author="new"))
+    detect(sqlite)
+    assert counted() == (6, [6])
+    erase(sqlite, post_keys=[stored_post(sqlite, "new").key])
     erase(sqlite, post_keys=[stored_post(sqlite, "Zoloft headache0").key])  # as a platform's deletion does
     detect(sqlite)
     assert counted() == (5, [5])
