@@ -201,7 +201,7 @@ def test_silence_and_undelivered_messages_get_a_banner(sqlite, client_of):
     for path in ("/review", "/alerts", "/"):
         page = words(client.get(path))
         assert re.search("bluesky has been silent since .* Start it again: sidestream run bluesky", page)
-        assert re.search("mastodon has never connected.* HTTP 401.* renew its token", page)
+        assert re.search("mastodon has never connected.* HTTP 401.* credentials", page)
     assert "No open spikes, but a source is silent" in page
     assert "Messages for Safety desk are not being delivered: <b>451</b>" in page
     assert "No live source has run" not in page
