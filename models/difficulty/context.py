@@ -13,6 +13,8 @@ EASY, HARD = 0.02, 0.98
 """The scores of words that are listed as one or the other."""
 PLAIN_GROUP = 0
 """The column which says that every word of the span's group is a familiar one."""
+HARDEST_WORD = 2
+"""The column with the highest score, out of context, among the span's words."""
 
 _MARGIN = 4
 # The first letters of a part of speech, in Penn's names and in Lexique's

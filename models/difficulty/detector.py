@@ -9,17 +9,16 @@ from ...config import UserError
 from ...config.glossary import Glossary
 from ..bundle import model_folder
 from ..networks.pieces import load_pieces
-from .chunker import Chunker
+from .chunker import Chunker, Span
 from .context import Sentence
+from .explanations import Explanations
 from .features import Words
 from .languages import Token, language
 from .lexicon import Lexicon
 from .scorers import Scorer
 
-DOMAINS = {"en": ("medical", "general"), "fr": ("general",)}
+DOMAINS = {"en": ("medical", "general"), "fr": ("general", "medical")}
 """The kinds of text that each language has a scorer for, the default first."""
-
-_LONGEST_NAME = 8  # in tokens
 
 
 class Term(Struct, frozen=True):
@@ -32,7 +31,10 @@ class Term(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
-    """A minimal syntactic group. `score` is that of its hardest word, and it is difficult from 0.5."""
+    """A minimal syntactic group, or those that one term runs over.
+
+    `score` is that of its hardest word, and it is difficult from 0.5.
+    """
 
     start: int
     end: int
@@ -66,17 +68,17 @@ class Detector:
         lexicon = Lexicon.load(folder)
         self.words = Words(self._language, lexicon)
         self.chunker = Chunker.load(folder, lexicon)
-        self.scorer = Scorer.load(folder / f"{domain}.safetensors")
+        scorer = folder / f"{domain}.safetensors"
+        if (lang, domain) == ("fr", "medical") and not scorer.exists():  # a folder of the first layout
+            scorer = model_folder("difficulty") / lang / scorer.name
+        self.scorer = Scorer.load(scorer)
         self.pieces = load_pieces(model_folder("pieces", models))
-        self._plain = {
-            tuple(token.key for token in self._language.tokens(gloss.concept)): gloss.plain
-            for gloss in glossary or ()
-        }
+        self._explanations = Explanations(self._language, glossary or Glossary())
 
     def groups(self, text: str) -> list[Group]:
         tokens = self._language.tokens(text)
         word_scores = self.scorer.word.scores({token.key for token in tokens}, self.words, self.pieces)
-        groups = []
+        groups: list[Group] = []
         for part in _sentences(text, tokens):
             sentence = Sentence(part, self.words, self.chunker)
             scores = [0.0] * len(part)
@@ -84,22 +86,30 @@ class Detector:
                 rows = sentence.rows([(index, index + 1) for index in words], word_scores)
                 for index, score in zip(words, self.scorer.scores(rows).tolist(), strict=True):
                     scores[index] = int(score * 1000) / 1000  # down, so that 0.4999 stays easy
-            for first, last in sentence.groups:
-                start, end, score = part[first].start, part[last - 1].end, max(scores[first:last])
-                terms = list(self._terms(text, part[first:last], scores[first:last]))
-                groups.append(Group(start, end, text[start:end], score >= 0.5, score, terms))
+            groups += self._groups(text, sentence, scores)
         return groups
 
-    def _terms(self, text: str, tokens: list[Token], scores: list[float]) -> Iterator[Term]:
-        keys = tuple(token.key for token in tokens)
-        first = 0
-        while first < len(keys):
-            ends = range(min(first + _LONGEST_NAME, len(keys)), first, -1)
-            last = next((end for end in ends if keys[first:end] in self._plain), first + 1)
+    def _groups(self, text: str, sentence: Sentence, scores: list[float]) -> Iterator[Group]:
+        tokens = sentence.tokens
+        terms: dict[int, Term] = {}
+        inside: set[int] = set()
+        for (first, last), plain in self._explanations.split(tokens) if max(scores) >= 0.5 else ():
             if max(scores[first:last]) >= 0.5:
                 start, end = tokens[first].start, tokens[last - 1].end
-                yield Term(start, end, text[start:end], self._plain.get(keys[first:last]))
-            first = last
+                terms[first] = Term(start, end, text[start:end], plain)
+                inside.update(range(first + 1, last))
+        for first, last in _joined(sentence.groups, inside):
+            start, end, score = tokens[first].start, tokens[last - 1].end, max(scores[first:last])
+            own = [terms[index] for index in range(first, last) if index in terms]
+            yield Group(start, end, text[start:end], score >= 0.5, score, own)
+
+
+def _joined(groups: list[Span], inside: set[int]) -> list[Span]:
+    """No group opens inside a term: [un infarctus] [du myocarde] is one."""
+    joined: list[Span] = []
+    for first, last in groups:
+        joined.append((joined.pop()[0] if first in inside else first, last))
+    return joined
 
 
 def _sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:

@@ -52,7 +52,8 @@ class Words:
         self.features = lru_cache(maxsize=20_000)(self._describe)
 
     def _describe(self, key: str) -> WordFeatures:
-        entry = self.lexicon.entry(key)
+        # French "lorsqu'" is as common as "lorsque".
+        entry = self.lexicon.entry(f"{key[:-1]}e" if key[1:].endswith("'") else key)
         family = [entry, *map(self.lexicon.entry, self.language.roots(key))]
         sounds = entry.sounds or self.language.sounds(key)
         syllables = _SYLLABLE.findall(sounds)

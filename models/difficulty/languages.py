@@ -11,6 +11,7 @@ MAX_KEY = 48  # no real word is longer, and keys are cached
 
 _LETTERS = r"(?:[^\W_][\u0300-\u036f]*)+"
 _UNREAD = r"https?://\S+|www\.\S+|@\w+|&[a-z]{2,4};|\d+(?:[.,]\d+)+"
+_UNSPOKEN = r"[\u0300-\u036f'‐‑-]"  # accents, once apart from their letters, and joining marks
 _WORD = re.compile(r"[^\W\d_](?:[^\W_]|')*")
 _SPELLINGS = str.maketrans({"’": "'", "œ": "oe", "æ": "ae"})
 
@@ -42,6 +43,8 @@ class Language:
     sound_rules: tuple[tuple[re.Pattern[str], str], ...]
     """Rewrites, in order, from letters to consonants (C), vowels (V) and semi-consonants (Y)."""
     function_words: frozenset[str]
+    stem_rules: tuple[tuple[re.Pattern[str], str], ...]
+    """Rewrites, in order, that make a word's inflections and spellings alike."""
 
     def tokens(self, text: str) -> list[Token]:
         return [
@@ -55,6 +58,17 @@ class Language:
             for ending, rest in self.endings
             if key.endswith(ending) and len(key) >= len(ending) + 3
         ]
+
+    def stem(self, key: str) -> str:
+        """What a word is matched to a glossary by. Accents are left out, as people do when they type.
+
+        >>> language("fr").stem("rénaux") == language("fr").stem("renale")
+        True
+        """
+        key = unicodedata.normalize("NFD", key)
+        for pattern, replacement in self.stem_rules:
+            key = pattern.sub(replacement, key)
+        return key
 
     def sounds(self, key: str) -> str:
         """Estimate a word's phonemes from its spelling.
@@ -101,6 +115,7 @@ _ENGLISH = Language(
         "a an the and or but nor of in on at to for from by with without as than that which who is are was "
         "were be been has have had it its this these those not no i my me we our you your he she his her they"
     ),
+    _rules((_UNSPOKEN, ""), (r"[ao](?=e)|(?<=\w[^s])s$", "")),
 )
 
 _VOWEL = "[aeiouyàâéèêëîïôûùüV]"
@@ -129,6 +144,13 @@ _FRENCH = Language(
     _words(
         "le la les l' un une des de du d' à au aux et ou en dans par pour sur avec sans que qu' qui est sont "
         "a ont ce cette ces son sa ses il elle ils elles je j' ne n' pas se s' mon ma mes chez"
+    ),
+    _rules(
+        (_UNSPOKEN, ""),
+        (r"(?<=\w\w)aux$", "al"),
+        (r"(?<=\w\w)e*s$|(?<=\w\w)e+$", ""),
+        (r"(?<=eu)[sx]$|(?<=en)n$|(?<=el)l$", ""),
+        (r"iv$", "if"),
     ),
 )
 

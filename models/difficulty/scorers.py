@@ -11,7 +11,7 @@ from safetensors.numpy import save
 from ...config.files import write_whole
 from ..networks.pieces import Pieces
 from ..networks.weights import load_weights
-from .context import EASY, HARD, PLAIN_GROUP
+from .context import EASY, HARD, HARDEST_WORD, PLAIN_GROUP
 from .features import WordFeatures, Words
 from .forest import Floats, Forest, chance
 
@@ -70,15 +70,16 @@ class Scorer:
     """Everything that is learnt for one language and one kind of text."""
 
     word: WordScorer
-    context: Forest
+    context: Forest | None
+    """None where there are too few labelled sentences to learn from."""
     threshold: float
 
     def scores(self, rows: Floats) -> Floats:
         """Score `Sentence.rows`, stretched so that the threshold falls on one half."""
-        chances = chance(self.context.log_odds(rows))
+        chances = rows[:, HARDEST_WORD] if self.context is None else chance(self.context.log_odds(rows))
         scores: Floats = np.interp(chances, [0, self.threshold, 1], [0, 0.5, 1]).astype(np.float32)
         if self.word.listed:
-            # A scorer with lists is for native readers. Its abstracts never show it that "dry lips" is easy.
+            # A scorer with lists is for native readers. Its examples never show it that "dry lips" is easy.
             scores[rows[:, PLAIN_GROUP] > 0] *= _ALMOST_HARD
         return scores
 
@@ -89,7 +90,8 @@ class Scorer:
             "threshold": np.array([self.threshold]),
         }
         for name, forest in (("word", self.word.forest), ("context", self.context)):
-            arrays |= {f"{name}.{field}": array for field, array in forest._asdict().items()}
+            if forest is not None:
+                arrays |= {f"{name}.{field}": array for field, array in forest._asdict().items()}
         for name, hard in (("easy", False), ("hard", True)):
             listed = " ".join(key for key, label in self.word.listed.items() if label == hard)
             arrays[name] = np.frombuffer(listed.encode(), np.uint8)
@@ -98,14 +100,18 @@ class Scorer:
     @classmethod
     def load(cls, path: Path) -> "Scorer":
         arrays = load_weights(path).arrays
-        word, context = (
-            Forest._make(arrays[f"{name}.{field}"] for field in Forest._fields)
-            for name in ("word", "context")
-        )
+
+        def forest(name: str) -> Forest:
+            return Forest._make(arrays[f"{name}.{field}"] for field in Forest._fields)
+
         listed = {
             key: name == "hard"
             for name in ("easy", "hard")
             for key in arrays[name].tobytes().decode().split()
         }
-        scorer = WordScorer(word, arrays["line"], arrays["piece_weights"].astype(np.float32), listed)
-        return cls(scorer, context, float(arrays["threshold"][0]))
+        scorer = WordScorer(
+            forest("word"), arrays["line"], arrays["piece_weights"].astype(np.float32), listed
+        )
+        return cls(
+            scorer, forest("context") if "context.leaves" in arrays else None, float(arrays["threshold"][0])
+        )

@@ -36,8 +36,10 @@ class HardWords:
 
     def find(self, text: str) -> list[str]:
         """The hard words in lower case, in order, once each."""
-        keys = dict.fromkeys(self._language.token.findall(key_of(text)))
-        return [key for key in keys if len(key) <= MAX_KEY and self._is_hard(key)]
+        text = key_of(text)
+        # Most phrases are bare words, which need no pattern.
+        keys = text.split() if text.replace(" ", "").isalpha() else self._language.token.findall(text)
+        return [key for key in dict.fromkeys(keys) if len(key) <= MAX_KEY and self._is_hard(key)]
 
     def _judge(self, key: str) -> bool:
         key = key.removesuffix("'s")

@@ -1,7 +1,7 @@
 import pytest
 
 from sidestream.config import Settings, UserError
-from sidestream.config.glossary import Gloss, load_glossary
+from sidestream.config.glossary import Gloss, glossary_in, load_glossary
 from sidestream.config.safety import load_serious
 
 ROWS = "# A comment\nconcept\tplain\tmeaning\nMyalgia\tmuscle pain\tYour muscles ache – a lot.\n\n"
@@ -30,12 +30,28 @@ def test_the_header_says_which_column_is_which(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("row", "problem"),
-    [("Rash, rash, Red skin.", "with tabs"), ("Rash\t\tRed skin.", "with tabs"), ("MYALGIA\ta\tb", "twice")],
+    [
+        ("Rash, rash, Red skin.", "with tabs"),
+        ("Rash\t\tRed skin.", "with tabs"),
+        ("MYALGIA\ta\tb", "twice"),
+        ("Rash\ta\tb\tc\td", "with tabs"),
+    ],
 )
 def test_a_bad_row_is_named(tmp_path, row, problem):
     (path := tmp_path / "glossary.tsv").write_text(ROWS + row, encoding="utf-8")
     with pytest.raises(UserError, match=f"line 5: .*{problem}"):
         load_glossary(path)
+
+
+def test_medical_names_are_an_optional_column(tmp_path):
+    rows = "concept\tplain\tmeaning\tterms\nRash\tboutons\tDes boutons.\téruption | rash\nCough\ttoux\tOn tousse.\n"
+    (path := tmp_path / "glossary.tsv").write_text(rows, encoding="utf-8")
+    assert [gloss.terms for gloss in load_glossary(path)] == [("éruption", "rash"), ()]
+
+
+def test_the_french_glossary_has_the_same_concepts():
+    english, french = ([gloss.concept for gloss in glossary_in(lang, Settings())] for lang in ("en", "fr"))
+    assert english == french
 
 
 def test_the_bundled_glossary_explains_every_serious_event():

@@ -14,7 +14,7 @@ from ..languages import language
 from ..lexicon import Entry, Lexicon
 from ..scorers import Scorer
 from . import chunking
-from .corpora import cwi, cwi_english, jebs_words, listed_words
+from .corpora import common_words, cwi, cwi_english, jebs_words, listed_french, listed_words
 from .fitting import Trainer
 from .resources import build_lexicon
 
@@ -73,4 +73,5 @@ def _train_french(data: Path, folder: Path, seed: int) -> None:
     chunker = chunking.fit_chunker(chunking.sequoia(data, "train"), lexicon, seed)
     chunker.save(folder)
     trainer = Trainer(Words(language("fr"), lexicon), chunker, load_pieces(BUNDLED / "pieces"), seed)
-    trainer.fit(cwi(data, "French")).save(folder / "general.safetensors")
+    trainer.fit_without_context(cwi(data, "French")).save(folder / "general.safetensors")
+    trainer.fit_lists(listed_french(lexicon), common_words(lexicon)).save(folder / "medical.safetensors")

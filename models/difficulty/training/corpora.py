@@ -9,6 +9,7 @@ from pathlib import Path
 from ....config import UserError
 from ....config.files import read_text
 from ..languages import Token, language
+from ..lexicon import Lexicon
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 CWI_GENRES = ("News", "WikiNews", "Wikipedia")
@@ -30,6 +31,10 @@ class Target:
     @property
     def keys(self) -> list[str]:
         return [token.key for token in self.tokens[self.first : self.last]]
+
+    @property
+    def words(self) -> list[Token]:
+        return [token for token in self.tokens[self.first : self.last] if token.is_word]
 
 
 def corpus_file(data: Path, name: str) -> Path:
@@ -55,14 +60,18 @@ def covering(tokens: list[Token], start: int, end: int) -> tuple[int, int] | Non
     return (inside[0], inside[-1] + 1) if inside else None
 
 
-def jebs_words(data: Path) -> list[Target]:
-    """Every word of every abstract. It is hard wherever it is part of one of that abstract's terms."""
+def jebs_words(data: Path, *, by_abstract: bool = False) -> list[Target]:
+    """Every word of every abstract. It is hard wherever it is part of one of that abstract's terms.
+
+    A document is a question, whose abstracts share a topic, unless `by_abstract`.
+    """
     abstracts = json.loads(read_text(corpus_file(data, "difficulty/jebs/abstracts.json")))
     jargon = json.loads(read_text(corpus_file(data, "difficulty/jebs/training.json")))
     english = language("en")
     targets = []
     for name, sentences in abstracts.items():
         terms = [[token.key for token in english.tokens(term)] for term in jargon[name]]
+        document = name if by_abstract else name.partition("_")[0]
         for sentence in sentences:
             tokens = english.tokens(sentence)
             keys = [token.key for token in tokens]
@@ -74,7 +83,7 @@ def jebs_words(data: Path) -> list[Target]:
                 for index in range(first, first + len(term))
             }
             targets += [
-                Target(name.partition("_")[0], tokens, index, index + 1, index in hard)
+                Target(document, tokens, index, index + 1, index in hard)
                 for index, token in enumerate(tokens)
                 if token.is_word
             ]
@@ -106,7 +115,37 @@ def listed_words() -> list[Target]:
     return [
         Target(f"listed {word}", language("en").tokens(word), 0, 1, label == "hard")
         for label in ("easy", "hard")
-        for line in corpus_lines(EXAMPLES, f"{label}.txt")
-        if not line.startswith("#")
-        for word in line.split()
+        for word in _examples(f"{label}.txt")
+    ]
+
+
+def listed_french(lexicon: Lexicon) -> list[Target]:
+    """The model-labelled words of French medicine. Each is a document, with the inflections that it has."""
+    french = language("fr")
+    written = {word: label == "hard" for label in ("easy", "hard") for word in _examples(f"{label}-fr.txt")}
+    stems = {french.stem(word): hard for word, hard in written.items()}
+    inflected = {
+        key: stems[stem]
+        for key, entry in lexicon.items()
+        if key.isalpha() and not entry.basic and (stem := french.stem(key)) in stems
+    }
+    return [
+        Target(french.stem(key), french.tokens(key), 0, 1, hard)
+        for key, hard in (inflected | written).items()
+    ]
+
+
+def common_words(lexicon: Lexicon) -> list[Target]:
+    """Easy French words: a sample of those that children read or that films are full of."""
+    keys = [
+        key
+        for key, entry in lexicon.items()
+        if key.isalpha() and (entry.simple >= 40 or entry.everyday >= 48)
+    ]
+    return [Target(key, language("fr").tokens(key), 0, 1, hard=False) for key in keys[::4]]
+
+
+def _examples(name: str) -> list[str]:
+    return [
+        word for line in corpus_lines(EXAMPLES, name) if not line.startswith("#") for word in line.split()
     ]

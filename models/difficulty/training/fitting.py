@@ -49,6 +49,13 @@ def best_threshold(labels: Labels, scores: NDArray[Any]) -> float:
     return float(thresholds[f1[:-1].argmax()])
 
 
+def steady_threshold(labels: Labels, scores: NDArray[Any]) -> float:
+    """The middle of the thresholds that are nearly the best. With few labels, the very best is luck."""
+    precision, recall, thresholds = precision_recall_curve(labels, scores)
+    f1 = (2 * precision * recall / np.maximum(precision + recall, 1e-9))[:-1]
+    return float(np.median(thresholds[f1 >= f1.max() - 0.015]))
+
+
 @dataclass
 class Trainer:
     """One language's resources, with the sentences that it has already analysed."""
@@ -76,6 +83,20 @@ class Trainer:
             forest = self._fit_forest(rows[training], labels[training])
             chances[held_out] = chance(forest.log_odds(rows[held_out]))
         return Scorer(word, self._fit_forest(rows, labels), best_threshold(labels[: len(order)], chances))
+
+    def fit_without_context(self, targets: Sequence[Target]) -> Scorer:
+        """For a small corpus. The threshold suits what the detector returns for held-out documents."""
+        scores = np.empty(len(targets))
+        for training, held_out in folds_of(targets, INNER_FOLDS):
+            word = self.fit_words([targets[index] for index in training])
+            test = [targets[index] for index in held_out]
+            own = word.scores({key for target in test for key in target.keys}, self.words, self.pieces)
+            scores[held_out] = [max((own[token.key] for token in target.words), default=0) for target in test]
+        return Scorer(self.fit_words(targets), None, steady_threshold(labels_of(targets), scores))
+
+    def fit_lists(self, listed: Sequence[Target], others: Sequence[Target]) -> Scorer:
+        """For labelled words that stand in no sentence. Only those that are `listed` keep their label."""
+        return Scorer(self.fit_words(others, listed), None, 0.5)
 
     def predict(self, scorer: Scorer, targets: Sequence[Target]) -> Labels:
         return scorer.scores(self.rows(targets, scorer.word)) >= 0.5

@@ -10,7 +10,7 @@ from ...difficulty.training.resources import terminology
 from .agreement import agreement
 from .corpus import LANGUAGE_OF, Corpus, public_corpus, read_annotations
 from .paper import Study
-from .shipped import chunkers, shipped
+from .shipped import chunkers, french_medical, shipped
 from .tables import Table
 
 PARTS = ("shipped", "chunker", "agreement", "paper", "ablation", "annotators")
@@ -39,6 +39,8 @@ def on_public_data(plan: Plan, names: Sequence[str]) -> Iterator[tuple[str, Tabl
     for name in names:
         if "shipped" in plan.parts:
             yield name, shipped(plan.data, name, plan.folds, plan.seed, plan.models)
+            if name == "cwi-fr":
+                yield "listed-fr", french_medical(plan.folds, plan.seed, plan.models)
         detector = Detector(LANGUAGE_OF[name], models=plan.models)
         for table in _study(plan, public_corpus(plan.data, name, detector.chunker), detector):
             yield name, table

@@ -1,38 +1,83 @@
-"""The shipped model's figures. What has no held-out set is refitted fold by fold, threshold and all."""
+"""The shipped model's figures, on what the `difficulty` command returns.
 
-from collections.abc import Sequence
+A target is found when a returned term overlaps it. What has no held-out set is refitted fold by fold,
+threshold and all.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
+from ....config import Settings
+from ....config.glossary import glossary_in
 from ...difficulty import Detector
+from ...difficulty.languages import Token
+from ...difficulty.scorers import Scorer
 from ...difficulty.terms import HARD_FROM
-from ...difficulty.training import chunking
-from ...difficulty.training.corpora import CWI_GENRES, Target, cwi, cwi_english, jebs_words, listed_words
-from ...difficulty.training.fitting import Labels, Trainer, best_threshold, folds_of, labels_of
+from ...difficulty.training import chunking, corpora
+from ...difficulty.training.corpora import CWI_GENRES, Target, cwi, cwi_english
+from ...difficulty.training.fitting import Indices, Labels, Trainer, best_threshold, folds_of, labels_of
 from .corpus import LANGUAGE_OF
 from .tables import Row, Table, measures
 
 
 def shipped(data: Path, corpus: str, folds: int, seed: int, models: Path | None) -> Table:
-    detector = Detector(LANGUAGE_OF[corpus], "general", models=models)
+    lang = LANGUAGE_OF[corpus]
+    detector = Detector(lang, "general", glossary=glossary_in(lang, Settings()), models=models)
     trainer = Trainer(detector.words, detector.chunker, detector.pieces, seed)
     if corpus == "jebs":
-        rows = _crossed(trainer, jebs_words(data), listed_words(), folds)
+        words, fit = corpora.jebs_words(data), partial(trainer.fit, listed=corpora.listed_words())
+        rows = _crossed(detector, trainer, words, fit, folds_of(words, folds))
+        by_abstract = folds_of(corpora.jebs_words(data, by_abstract=True), folds)
+        for row in _crossed(detector, trainer, words, fit, by_abstract)[:2]:
+            rows.append({**row, "system": f"{row['system']}, in folds of abstracts"})
         return Table("shipped", "jebs: words, in folds of whole questions", rows)
     if corpus == "cwi-fr":
-        rows = _crossed(trainer, cwi(data, "French"), [], folds)
+        targets = cwi(data, "French")
+        rows = _crossed(detector, trainer, targets, trainer.fit_without_context, folds_of(targets, folds))
         return Table("shipped", "cwi-fr: targets, in folds of whole documents", rows)
 
     dev = cwi_english(data, "Dev")
+    found = returned(detector, dev)
     rows = [
-        _row("model", dev, trainer.predict(detector.scorer, dev)),
+        _row("model", dev, found),
         _row("frequency threshold", dev, _by_frequency(trainer, cwi_english(data, "Train"), dev)),
     ]
     for genre in CWI_GENRES:
         part = cwi(data, f"{genre}_Dev")
-        rows.append(_row(f"model, {genre}", part, trainer.predict(detector.scorer, part)))
+        rows.append(_row(f"model, {genre}", part, found[: len(part)]))
+        found = found[len(part) :]
     return Table("shipped", "cwi-en: the dev sets' targets", rows)
+
+
+def french_medical(folds: int, seed: int, models: Path | None) -> Table:
+    """There is no French medical text with labels, so this is agreement with the project's own lists."""
+    detector = Detector("fr", "medical", models=models)
+    trainer = Trainer(detector.words, detector.chunker, detector.pieces, seed)
+    lexicon = detector.words.lexicon
+    common, listed = corpora.common_words(lexicon), corpora.listed_french(lexicon)
+    # A common word that is also listed would be seen in every fold.
+    held = {target.keys[0] for target in listed}
+    common = [target for target in common if target.keys[0] not in held]
+    fit = partial(trainer.fit_lists, others=common)
+    rows = _crossed(detector, trainer, listed, fit, folds_of(listed, folds))
+    return Table("shipped", "fr, medical: model-labelled words, in folds of whole words", rows[:2])
+
+
+def returned(detector: Detector, targets: Sequence[Target]) -> Labels:
+    """Whether a term that the detector returns for each target's sentence overlaps it."""
+    found = []
+    for _, same in groupby(targets, lambda target: id(target.tokens)):
+        tokens = (run := list(same))[0].tokens
+        terms = [term for group in detector.groups(_text_of(tokens)) for term in group.terms]
+        for target in run:
+            start, end = tokens[target.first].start, tokens[target.last - 1].end
+            found.append(any(term.start < end and start < term.end for term in terms))
+    return np.array(found)
 
 
 def chunkers(data: Path, lang: str, models: Path | None) -> Table:
@@ -46,17 +91,34 @@ def chunkers(data: Path, lang: str, models: Path | None) -> Table:
     return Table("chunker", f"{lang}: groups with both ends right", [{"against": reference, "f1": f1}])
 
 
-def _crossed(trainer: Trainer, targets: list[Target], listed: list[Target], folds: int) -> list[Row]:
+def _crossed(
+    detector: Detector,
+    trainer: Trainer,
+    targets: list[Target],
+    fit: Callable[[list[Target]], Scorer],
+    folds: Iterable[tuple[Indices, Indices]],
+) -> list[Row]:
     model, alone, frequency = np.zeros((3, len(targets)), bool)
-    for kept, held_out in folds_of(targets, folds):
+    refitted = copy(detector)
+    for kept, held_out in folds:
         training, test = [targets[index] for index in kept], [targets[index] for index in held_out]
-        scorer = trainer.fit(training, listed)
-        model[held_out] = trainer.predict(scorer, test)
+        refitted.scorer = fit(training)
+        model[held_out] = returned(refitted, test)
         frequency[held_out] = _by_frequency(trainer, training, test)
-        scores = scorer.word.hardness({target.keys[0] for target in test}, trainer.words, trainer.pieces)
+        keys = {target.keys[0] for target in test}
+        scores = refitted.scorer.word.hardness(keys, trainer.words, trainer.pieces)
         alone[held_out] = [scores[target.keys[0]] >= HARD_FROM for target in test]
     rows = [_row("model", targets, model), _row("frequency threshold", targets, frequency)]
-    return [*rows, _row("word alone, as in the stage", targets, alone)] if listed else rows
+    if several := [index for index, target in enumerate(targets) if target.last - target.first > 1]:
+        return [*rows, _row("model, targets of several words", [targets[i] for i in several], model[several])]
+    return [*rows, _row("word alone, as in the stage", targets, alone)]
+
+
+def _text_of(tokens: list[Token]) -> str:
+    text = ""
+    for token in tokens:
+        text = text.ljust(token.start) + token.text
+    return text
 
 
 def _by_frequency(trainer: Trainer, training: Sequence[Target], test: Sequence[Target]) -> Labels:

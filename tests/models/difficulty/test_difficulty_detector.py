@@ -1,11 +1,16 @@
+import shutil
 import unicodedata
+from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sidestream.config.glossary import Gloss, Glossary
+from sidestream.config import Settings
+from sidestream.config.glossary import Gloss, Glossary, glossary_in
+from sidestream.models.bundle import BUNDLED
 from sidestream.models.difficulty import Detector
+from sidestream.models.difficulty.explanations import french_words
 from sidestream.models.difficulty.languages import language
 
 
@@ -18,6 +23,11 @@ def english():
 @pytest.fixture(scope="module")
 def french():
     return Detector("fr")
+
+
+@pytest.fixture(scope="module")
+def medical():
+    return Detector("fr", "medical", glossary=glossary_in("fr", Settings()))
 
 
 def hard(detector, text):
@@ -72,6 +82,46 @@ def test_french_is_read_however_its_accents_are_stored(french, form):
     assert [unicodedata.normalize("NFC", text) for text, _ in found] == ["dyspnée"]
 
 
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("Elle a des myalgies.", [("myalgies", "mal aux muscles")]),
+        ("Une DYSPNEE d’effort.", [("DYSPNEE d’effort", "souffle court à l'effort")]),
+        ("Un oedeme de Quincke.", [("oedeme de Quincke", "visage ou gorge qui gonfle")]),
+        ("Des signes rénaux.", [("rénaux", "des reins")]),
+        ("Une pseudoxanthomatose.", [("pseudoxanthomatose", None)]),
+        ("Lorsqu'il tousse, ses poumons et sa cheville lui font mal.", []),
+    ],
+)
+def test_french_medical_terms_however_they_are_written(medical, text, terms):
+    assert hard(medical, text) == terms
+
+
+def test_each_french_word_has_one_explanation():
+    french = language("fr")
+    names = ["".join(french.stem(token.key) for token in french.tokens(word)) for word, _ in french_words()]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+    assert all(plain for _, plain in french_words())
+
+
+def test_a_term_keeps_its_groups_together(medical):
+    groups = medical.groups("Il a eu un infarctus du myocarde hier.")
+    assert [(group.text, group.terms[0].plain) for group in groups if group.difficult] == [
+        ("un infarctus du myocarde", "crise cardiaque")
+    ]
+
+
+def test_a_tokenised_apostrophe_is_no_hard_word(french):
+    assert hard(french, "Lorsqu ' il dit qu ' il a de l ' eau") == []
+
+
+def test_a_folder_without_the_french_medical_scorer_borrows_it(tmp_path, medical):
+    shutil.copytree(
+        BUNDLED / "difficulty", tmp_path / "difficulty", ignore=shutil.ignore_patterns("medical*")
+    )
+    assert hard(Detector("fr", "medical", models=tmp_path), "une ascite") == [("ascite", None)]
+
+
 def test_a_sentence_is_scored_alike_beside_others(english):
     alone = english.groups("She has pleural effusion.")
     beside = english.groups("She has pleural effusion. " + "It rained all day. " * 50)
@@ -80,13 +130,29 @@ def test_a_sentence_is_scored_alike_beside_others(english):
 
 @given(
     st.lists(
-        st.sampled_from(["ascites", "l'", "İ", "😭", " ", "-", ".", "\n", "e\u0301", "4.5"])
+        st.sampled_from(
+            [
+                "ascites",
+                "infarctus",
+                " du myocarde",
+                "l'",
+                " ' ",
+                "İ",
+                "😭",
+                " ",
+                "-",
+                ".",
+                "\n",
+                "e\u0301",
+                "4.5",
+            ]
+        )
         | st.text(max_size=4)
     )
 )
-def test_groups_are_ordered_slices_of_any_text(english, french, parts):
+def test_groups_are_ordered_slices_of_any_text(english, french, medical, parts):
     text = "".join(parts)
-    for detector in (english, french):
+    for detector in (english, french, medical):
         position = 0
         for group in detector.groups(text):
             assert position <= group.start < group.end

@@ -11,6 +11,7 @@ from sidestream.models.difficulty.scorers import Scorer
 from sidestream.models.difficulty.training import chunking, train_difficulty
 from sidestream.models.difficulty.training.corpora import Target, cwi_english
 from sidestream.models.difficulty.training.fitting import Trainer, export_forest, folds_of, labels_of
+from sidestream.models.experiments.difficulty.shipped import returned
 
 CONLLU = """# text = Le chat parle du beau temps.
 1 Le le DET _ _ 2 det _ _
@@ -41,11 +42,12 @@ def test_exported_trees_answer_as_scikit_learns_do():
     )
 
 
-def test_a_scorer_overfits_and_reloads(trainer, tmp_path):
+@pytest.mark.parametrize("fit", [Trainer.fit, Trainer.fit_without_context])
+def test_a_scorer_overfits_and_reloads(trainer, tmp_path, fit):
     # The reverse of any real corpus, so that only learning can pass
     tokens = language("en").tokens("dog ascites house myalgia")
     targets = [Target(str(copy), tokens, at, at + 1, at % 2 == 0) for copy in range(60) for at in range(4)]
-    trainer.fit(targets).save(tmp_path / "scorer.safetensors")
+    fit(trainer, targets).save(tmp_path / "scorer.safetensors")
     assert (
         trainer.predict(Scorer.load(tmp_path / "scorer.safetensors"), targets) == labels_of(targets)
     ).all()
@@ -82,7 +84,13 @@ def test_a_failed_run_leaves_the_earlier_model(tmp_path):
     assert [path.name for path in (tmp_path / "out").rglob("*")] == ["difficulty", "version.txt"]
 
 
-def test_the_bundled_model_beats_frequency_on_cwis_dev_sets(shared, trainer):
+def test_the_bundled_model_beats_frequency_on_cwis_dev_sets(shared):
     dev = cwi_english(shared / "data", "Dev")
-    true, found = labels_of(dev), trainer.predict(Detector(domain="general").scorer, dev)
-    assert 2 * (true & found).sum() / (true.sum() + found.sum()) > 0.8
+    true, found = labels_of(dev), returned(Detector(domain="general"), dev)
+    assert 2 * (true & found).sum() / (true.sum() + found.sum()) > 0.78
+
+
+def test_a_target_is_found_when_a_returned_term_overlaps_it():
+    tokens = language("en").tokens("The  man has had ascites.")
+    targets = [Target("", tokens, *span, hard=True) for span in ((0, 2), (3, 4), (3, 5), (4, 5))]
+    assert returned(Detector(), targets).tolist() == [False, False, True, True]

@@ -24,6 +24,13 @@ def test_people_see_brackets_and_plain_words(cli):
     )
 
 
+@pytest.mark.parametrize("domain", ["general", "medical"])
+def test_french_terms_are_explained(cli, domain):
+    text = "Il a des céphalées et un prurit."
+    out = cli("difficulty", "--lang", "fr", "--domain", domain, "--text", text).out
+    assert out.splitlines()[1:] == ["  céphalées: mal de tête", "  prurit: démangeaisons"]
+
+
 def test_a_line_over_the_limit_is_reported_and_the_rest_are_read(cli):
     result = cli("difficulty", "--json", stdin=b"a " * 80_000 + b"\nascites\n")
     assert (result.code, ["skipped" in record for record in result.records]) == (0, [True, False])
@@ -34,7 +41,7 @@ def test_a_line_over_the_limit_is_reported_and_the_rest_are_read(cli):
     ("arguments", "problem"),
     [
         (["difficulty", "--text", "a", "--lang", "de"], "use en or fr"),
-        (["difficulty", "--text", "a", "--lang", "fr", "--domain", "medical"], "use general"),
+        (["difficulty", "--text", "a", "--lang", "fr", "--domain", "legal"], "use general or medical"),
         (["difficulty", "missing.txt"], "cannot read missing.txt"),
         (["difficulty", "in.txt", "--text", "a"], "not both"),
         (["train", "difficulty"], "--data"),
