@@ -32,10 +32,13 @@ class Danger(msgspec.Struct, forbid_unknown_fields=True):
 class PatientSheet(msgspec.Struct, forbid_unknown_fields=True):
     alike: list[Names] = []
     outcomes: list[Text] = []
+    opposites: dict[Text, Names] = {}
+    """For an intended effect, the problems that come back without it."""
     dangers: list[Danger] = msgspec.field(default=[], name="warning")
 
     def concepts(self) -> set[str]:
-        lists = [*self.alike, self.outcomes, *(danger.concepts + danger.after for danger in self.dangers)]
+        lists = [*self.alike, self.outcomes, list(self.opposites), *self.opposites.values()]
+        lists += [danger.concepts + danger.after for danger in self.dangers]
         return {name for names in lists for name in names}
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Integer, Row, case, cast, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Integer, Row, case, cast, exists, func, select
 
 from ..figures import counts
-from ..store.tables import findings, post_drugs, posts
+from ..store.tables import findings, post_drugs, post_flags, posts
 from .wording import MIN_PEOPLE
 
 
@@ -38,6 +38,7 @@ class Tally(NamedTuple):
     """The stored name of one of its concepts, for an id that the vocabulary does not hold."""
     people: int
     confirmed: int
+    withdrawal: int
     always_serious: bool
     """One hospital stay makes a finding serious, but not its concept."""
 
@@ -87,13 +88,19 @@ def count_effects(
     )
     report, people = reports.c, counts.people(reports)
     alone = func.min(report.concept_id) == func.max(report.concept_id)
-    original = ~counts.is_copy(report.post_key)
+    withdrawal = exists().where(post_flags.c.post_key == report.post_key, post_flags.c.kind == "withdrawal")
     query = select(
         case((alone, func.min(report.concept_id)), else_=report.lead),
         func.min(report.concept),
         people,
-        func.count(case((report.confirmed & original, counts.author(reports))).distinct()),
+        _people_with(report.confirmed, reports),
+        _people_with(withdrawal.correlate_except(post_flags), reports),
         func.min(cast(report.serious, Integer)),
     )
     rows = connection.execute(query.group_by(report.lead).having(people >= MIN_PEOPLE))
     return [Tally._make([*figures, bool(serious)]) for *figures, serious in rows]
+
+
+def _people_with(condition: ColumnElement[bool], reports: FromClause) -> ColumnElement[int]:
+    original = ~counts.is_copy(reports.c.post_key)
+    return func.count(case((condition & original, counts.author(reports))).distinct())

@@ -8,9 +8,10 @@ from ..vocabulary.labels.catalogue import Listed
 from .records import Effect, HelpSign
 from .terms import Terms, heading
 
-_ROOM = 1750  # characters, which fill the second page of A4 or Letter beside the notes
+_ROOM = 2550  # characters, which fill the second page of A4 or Letter beside the notes
+_LINE = 50  # what a warning's mark and spacing take of that
+_FEWEST = 6  # printed with their signs, however many others must be named
 _MOST_TERMS = 2  # the medical names beside a warning's own
-_LINE = 40  # what a warning's mark and spacing take of that
 
 # Why a warning is given, gravest first
 _ALWAYS, _BOXED, _WARNED, _POSTED, _LISTED, _FOLLOWS = range(6)
@@ -19,10 +20,11 @@ _ALWAYS, _BOXED, _WARNED, _POSTED, _LISTED, _FOLLOWS = range(6)
 def list_help(effects: list[Effect], listed: Iterable[Listed], terms: Terms) -> list[HelpSign]:
     """Gravest reason first. Only `effects` speak for the posts, so a small count never shows here."""
     ranked = sorted(_Grounds(effects, listed, terms).warnings(), key=lambda pair: pair[0])
-    signs, used = [], 0
-    for _, sign in ranked:
-        used += len(sign.name) + len(sign.signs) + _LINE if sign.signs else 0
-        signs.append(replace(sign, folded=not sign.signs or used > _ROOM))
+    signs = []
+    used = sum(len(sign.name) for _, sign in ranked)  # a folded one is still named
+    for place, (_, sign) in enumerate(ranked):
+        used += len(sign.signs) + _LINE if sign.signs else 0
+        signs.append(replace(sign, folded=not sign.signs or (place >= _FEWEST and used > _ROOM)))
     return signs
 
 
@@ -31,7 +33,9 @@ def help_notes(signs: list[HelpSign], terms: Terms) -> list[str]:
     words = terms.words
     labelled = [sign.name for sign in signs if sign.folded and sign.from_label]
     posted = [sign.name for sign in signs if sign.folded and sign.from_posts and not sign.from_label]
+    mixed = {sign.from_label for sign in signs if not sign.folded} == {True, False}
     return [
+        *([words.UNMARKED] if mixed else []),
         *([words.also_on_label(labelled)] if labelled else []),
         *([words.also_posted(posted)] if posted else []),
         *([words.ASK] if labelled or posted else []),

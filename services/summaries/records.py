@@ -29,6 +29,10 @@ class Effect(Struct, frozen=True, kw_only=True):
     confirmed: int = 0
     """The `people` whose report a reviewer has confirmed."""
     label: LabelStatus = "unknown"
+    withdrawal: int | None = None
+    """The `people` whose post tells of withdrawal. None when they are too few to show."""
+    treated: bool = False
+    """The medicine works against it, so it may only have come back. It is not serious or on the label."""
     folded: bool = False
     """It is left off the printed sheet."""
 
@@ -93,6 +97,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     lang: str = "en"
     brand: str | None = None
     """The one that was asked for. The counts are those of `drug`, under any brand."""
+    brands: list[str] = []
+    """Those that enough people named, most people first."""
     confirmed_only: bool = False
     reports: int = 0
     """The sum of the effects' `people`."""

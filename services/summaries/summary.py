@@ -45,7 +45,7 @@ def summarise(
         if dataset and not has_dataset(connection, dataset):
             raise UserError(f"no stored post is in a dataset called {dataset!r}")
         posters = count_posters(connection, scope)
-        others = [one for one in map(capwords, list_brands(connection, scope)) if one != brand][:_MOST_BRANDS]
+        brands = [capwords(one) for one in list_brands(connection, scope)]
         tallies = count_effects(connection, scope, terms.leads, confirmed=confirmed)
         effects = list_effects(connection, tallies, terms, generic, brand)
         listed = read_effects(connection, generic, brand)
@@ -54,6 +54,8 @@ def summarise(
     if people:  # the days of a handful of posts could point to their authors
         since, until = since or posters.first, until or posters.last
     reports, checked = sum(one.people for one in effects), sum(one.confirmed for one in effects)
+    others = [one for one in brands if one != brand][:_MOST_BRANDS]
+    treated = [effect.plain or effect.concept for effect in effects if effect.treated]
     introduction = [
         *([words.SAMPLE] if posters.invented else []),
         *([words.brand_of(brand, generic, others)] if brand else [words.pooled(others)] if others else []),
@@ -64,6 +66,7 @@ def summarise(
     ]
     notes = [
         words.LEFT_OUT,
+        *([words.set_aside(treated)] if treated else []),
         *_label_notes(listed, words),
         *([words.NAMELESS] if people and posters.nameless else []),
         words.MACHINE_MADE,
@@ -81,6 +84,7 @@ def summarise(
         notes=notes,
         lang=lang,
         brand=brand,
+        brands=brands,
         confirmed_only=confirmed,
         reports=reports,
         confirmed=checked,

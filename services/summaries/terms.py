@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from ...config import Settings
 from ...config.glossary import Glossary, glossary_in
 from ...config.patient_sheet import Advice, Danger, load_patient_sheet
-from ...config.safety import load_serious
+from ...config.safety import load_intended, load_serious
 from ...models.normaliser import Concepts
 from . import wording, wording_fr
 
@@ -34,6 +34,7 @@ class Terms:
                 concepts.require(name, str(settings.patient_sheet))
 
         self.dangers = sheet.dangers
+        self._opposites, self._intended = sheet.opposites, load_intended(settings.intended)
         self.outcomes = set(self.ids(sheet.outcomes))
         self.serious = set(
             self.ids(n for names in load_serious(settings.serious).groups.values() for n in names)
@@ -50,6 +51,17 @@ class Terms:
         """Every concept of the same effect, the leading one first."""
         lead = self.leads.get(concept_id, concept_id)
         return [lead, *(other for other, its in self.leads.items() if its == lead != other)]
+
+    def treated_by(self, drug: str) -> set[str]:
+        """The problems that a medicine works against."""
+        wanted = {
+            concept
+            for effect in self._intended
+            if drug in (name.strip().lower() for name in effect.drugs)
+            for concept in self.ids(effect.concepts)
+        }
+        found = (names for aim, names in self._opposites.items() if self._concepts.find(aim) in wanted)
+        return {concept for names in found for concept in self.ids(names)}
 
     def danger_of(self, concept_id: str) -> Danger | None:
         return next((danger for danger in self.dangers if concept_id in self.ids(danger.concepts)), None)

@@ -20,6 +20,7 @@ LABEL = {
     False: "It is not on our copy of the label.",
 }
 NEAR_LABEL = "The label names a problem much like it."
+TREATED = "This medicine works against this problem. It may have come back when people were off it."
 OLD_LABEL = "Our copy of the label may be out of date. Read the paper that came with your medicine."
 NO_LABEL = "We do not know what is on the label of this medicine."
 LISTED = "The problems that the most people named come first."
@@ -47,6 +48,7 @@ CALL = {
 }
 """By whether it is an emergency."""
 FROM_LABEL = "From the label"
+UNMARKED = "We add the signs with no mark just to be safe. They do not come from the label."
 OTHER_WARNINGS = "More signs to look for"
 ASK = "Ask your doctor or pharmacist what signs to look for."
 NOT_COMPLETE = "This list does not name every risk. Get help for any problem that is severe or worries you."
@@ -81,6 +83,17 @@ def posters(people: int) -> str:
 
 def reporters(people: int) -> str:
     return f"{people:,} people wrote about this."
+
+
+def withdrawal(people: int) -> str:
+    return f"Of these people, {people:,} wrote of trouble when they cut down or came off the medicine."
+
+
+def set_aside(names: list[str]) -> str:
+    return (
+        f"People also wrote about {_listing(names)}. The medicine works against such problems. "
+        "They may come back when people are off it, so they are not in the main list."
+    )
 
 
 def reviewed(confirmed: int, reports: int) -> str:

@@ -18,6 +18,7 @@ LABEL = {
     False: "Notre copie de la notice n'en parle pas.",
 }
 NEAR_LABEL = "La notice parle d'un problème très proche."
+TREATED = "Ce médicament agit contre ce problème. Il a pu revenir quand les gens ne le prenaient plus."
 OLD_LABEL = "Notre copie de la notice est peut-être ancienne. Lisez celle qui est dans la boîte."
 NO_LABEL = "Nous ne savons pas ce que dit la notice de ce médicament."
 LISTED = "Les problèmes dont on parle le plus viennent en premier."
@@ -27,7 +28,7 @@ LEFT_OUT = f"Nous ne montrons pas les problèmes dont moins de {MIN_PEOPLE} pers
 NAMELESS = "Certains messages sont sans nom. Nous avons donc pu compter une personne plus d'une fois."
 SAMPLE = "Ceci n'est qu'un exemple. Les messages sont inventés."
 MACHINE_MADE = (
-    "Un ordinateur a lu les messages et a écrit ces mots simples. Il peut se tromper. "
+    "Les messages sont en anglais. Un ordinateur les a lus et a écrit ces mots simples. Il peut se tromper. "
     "Aucun médecin ne les a vérifiés."
 )
 CONFIRMED_ONLY = "Nous comptons seulement les cas qu'une personne de notre équipe a lus et confirmés."
@@ -43,6 +44,7 @@ CALL = {
     False: "Appelez un médecin sans attendre si vous avez ces signes.",
 }
 FROM_LABEL = "Selon la notice"
+UNMARKED = "Les signes sans mention ne viennent pas de la notice. Nous les donnons par prudence."
 OTHER_WARNINGS = "Autres signes à surveiller"
 ASK = "Demandez à votre médecin ou à votre pharmacien quels signes surveiller."
 NOT_COMPLETE = (
@@ -81,11 +83,22 @@ def pooled(brands: list[str]) -> str:
 
 
 def posters(people: int) -> str:
-    return f"{_number(people)} personnes ont parlé de ce médicament."
+    return f"En tout, {_number(people)} personnes ont parlé de ce médicament."
 
 
 def reporters(people: int) -> str:
     return f"{_number(people)} personnes en ont parlé."
+
+
+def withdrawal(people: int) -> str:
+    return f"Parmi elles, {_number(people)} parlent de problèmes après une baisse ou un arrêt des doses."
+
+
+def set_aside(names: list[str]) -> str:
+    return (
+        f"Les gens parlent aussi de ceci\u00a0: {_listing(names)}. Le médicament agit contre ces problèmes. "
+        "Ils peuvent revenir quand on ne le prend plus. Ils ne sont donc pas dans la liste."
+    )
 
 
 def reviewed(confirmed: int, reports: int) -> str:
