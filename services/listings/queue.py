@@ -155,7 +155,9 @@ class _Walk:
         )
         if tier.serious is not None:
             stretch = stretch.where(table.c.serious == tier.serious)
-        query = stretch.where(*_fitting(where, table), *self._belongs(tier), *holding(table, self._words))
+        query = stretch.where(*_fitting(where, table), *holding(table, self._words))
+        if tier.unlabelled is not None:
+            query = query.where(self._unlabelled(table) if tier.unlabelled else ~self._unlabelled(table))
         edge = None
         if self._words:
             indexed = where.flags_indexed(table) if where.by_post else where.indexed(table)
@@ -165,28 +167,30 @@ class _Walk:
             query = query.where(table.c.place >= edge.place, ~and_(*_beyond(table, edge)))
         while True:
             rows = self._connection.execute(query.where(*_beyond(table, place)).limit(self._fetch)).all()
+            listed_before = self._outranked(tier, {row.post_key for row in rows})
             for row in dict.fromkeys(rows):
-                yield (place := _Place(number, *row))
+                place = _Place(number, *row)
+                if row.post_key not in listed_before:
+                    yield place
             if len(rows) < self._fetch:
                 self.paused = edge
                 return
 
-    def _belongs(self, tier: _Tier) -> Conditions:
-        """A post is listed once, in the tier of its most urgent row."""
-        if tier.serious is None:
-            return []
-        table, by_label = self._table, tier.unlabelled is not None
-        conditions = []
-        if by_label:
-            conditions.append(self._unlabelled(table) if tier.unlabelled else ~self._unlabelled(table))
-        if rank := 2 * (not tier.serious) + (tier.unlabelled is False):
-            other = table.alias()
-            ranked: ColumnElement[int] = case((other.c.serious, 0), else_=2)
-            if by_label:
-                ranked += case((self._unlabelled(other), 0), else_=1)
-            best = select(func.min(case((and_(*_fitting(self._where, other)), ranked))))
-            conditions.append(best.where(other.c.post_key == table.c.post_key).scalar_subquery() >= rank)
-        return conditions
+    def _outranked(self, tier: _Tier, keys: set[str]) -> set[str]:
+        """A post is listed once, in the tier of its most urgent row.
+
+        It is asked once for a post: one with thousands of rows would otherwise compare each with all.
+        """
+        rank = 0 if tier.serious is None else 2 * (not tier.serious) + (tier.unlabelled is False)
+        if not (rank and keys):
+            return set()
+        table = self._table
+        ranked: ColumnElement[int] = case((table.c.serious, 0), else_=2)
+        if tier.unlabelled is not None:
+            ranked += case((self._unlabelled(table), 0), else_=1)
+        best = func.min(case((and_(*_fitting(self._where, table)), ranked)))
+        theirs = select(table.c.post_key).where(table.c.post_key.in_(keys)).group_by(table.c.post_key)
+        return set(self._connection.scalars(theirs.having(best < rank)))
 
     def _unlabelled(self, table: FromClause) -> ColumnElement[bool]:
         if not self._where.by_post:
