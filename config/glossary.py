@@ -78,4 +78,5 @@ def load_glossary(path: Path) -> Glossary:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return {cell.strip().casefold() for cell in cells}.issuperset(COLUMNS[:_REQUIRED])
+    """Also one that lacks a column, so that its rows are refused and not read into the wrong ones."""
+    return len({cell.strip().casefold() for cell in cells}.intersection(COLUMNS)) >= _REQUIRED

@@ -43,6 +43,12 @@ def test_a_bad_row_is_named(tmp_path, row, problem):
         load_glossary(path)
 
 
+def test_medical_names_do_not_stand_in_for_a_missing_column(tmp_path):
+    (path := tmp_path / "glossary.tsv").write_text("concept\tmeaning\tterms\nRash\tDes boutons.\trash\n")
+    with pytest.raises(UserError, match="line 2: write a concept, a plain name"):
+        load_glossary(path)
+
+
 def test_medical_names_are_an_optional_column(tmp_path):
     rows = "concept\tplain\tmeaning\tterms\nRash\tboutons\tDes boutons.\téruption | rash\nCough\ttoux\tOn tousse.\n"
     (path := tmp_path / "glossary.tsv").write_text(rows, encoding="utf-8")
