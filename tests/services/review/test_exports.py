@@ -137,7 +137,8 @@ def test_a_full_disk_leaves_the_earlier_file_whole(name):
         ingest(store, *(post(n, f"Zoloft headache {secrets.token_hex(1000)}") for n in range(100)))
     Path(name).write_text("earlier")
     done = subprocess.run(
-        [sys.executable, "-m", "sidestream.services.cli", "export", "--output", name],
+        # Without -B, the limit would also cut short any bytecode that Python caches, and break later imports.
+        [sys.executable, "-B", "-m", "sidestream.services.cli", "export", "--output", name],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)),
         capture_output=True,
         text=True,
