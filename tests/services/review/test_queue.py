@@ -2,11 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from sidestream.config import UserError
+from sidestream.config import Settings, UserError
 from sidestream.services.listings import queue
 from sidestream.services.listings.filters import Filter
 from sidestream.services.review import decisions
 from sidestream.services.review.changes import Muting
+from sidestream.services.store import open_store
 from sidestream.services.store.tables import post_drugs
 from sidestream.services.vocabulary.names import Names
 from tests.fakes import NOON, ingest, post, rows
@@ -150,3 +151,17 @@ def test_samples_show_what_was_not_counted(store, desk):
     )
     desk.decide("nausea", 3, verdict="rejected", reason="negated")
     assert sample("excluded") == ["2"]
+
+
+def test_the_work_of_listing_a_post_grows_only_as_its_reactions_do():
+    def steps(reactions):
+        """Of SQLite's machine, in hundreds, so that no clock is involved."""
+        with open_store(Settings(db=f"sqlite:///{reactions}.db")) as store:
+            ingest(store, post(1, "Zoloft gave me " + "a headache and " * reactions))
+            with store.read() as connection:
+                counted = []
+                connection.connection.set_progress_handler(lambda: counted.append(1), 100)
+                assert len(queue.list_posts(connection, Filter()).items) == 1
+        return len(counted)
+
+    assert steps(400) < 6 * steps(100)
