@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..models import Post
+from ..models.bundle import BUNDLED
 from .links import LINK
 
 ENGLISH = "en"
@@ -26,6 +27,7 @@ _PLAINLY_ENGLISH = frozenset(
 # Links, handles, tags, entities, faces such as (ノಠ益ಠ)ノ, and emoji
 _NOT_PROSE = re.compile(rf"{LINK}|[@#]\w+|&\w+;|\(\S{{1,8}}\)|[^\w\s'.,¿?!-]")
 _UNSPACED = re.compile("[\u3040-\u9fff]+")  # Japanese and Chinese, which would swallow a drug's name
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _CHARACTERS_READ = 300
 _FEWEST_BYTES = 20
 # Drugs' names and slang pass for many languages, so only those that are common in posts get by with less.
@@ -61,7 +63,18 @@ def language_of(post: Post) -> str:
     best = next(iter(found), ENGLISH)
     lead = found.get(best, 0) - 4 * found.get(ENGLISH, 0)
     sure = lead >= (_SURE_OF_COMMON if best in _COMMON or best == declared else _SURE)
-    return best if sure and len(prose.encode()) >= _FEWEST_BYTES else ENGLISH
+    return best if sure and len(prose.encode()) >= _FEWEST_BYTES and not _in_english_words(prose) else ENGLISH
+
+
+def _in_english_words(prose: str) -> bool:
+    """A bare list of symptoms has none of the small words by which the identifier knows English."""
+    words = _LONG_WORD.findall(prose)
+    return bool(words) and 3 * sum(word in _english_words() for word in words) >= 2 * len(words)
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    return frozenset((BUNDLED / "pieces" / "vocabulary.txt").read_text(encoding="utf-8").split())
 
 
 def _declared(post: Post) -> str | None:

@@ -26,6 +26,8 @@ def test_other_languages_are_named(language, text):
     [
         "zoloft",
         "ngl sema no bueno fr fr",
+        "🙂 Zoloft headache, dizzy, weird",
+        "fine results...does cause drowsiness",
         "xanax = zzz 😴",
         "Zoloft (ノಠ益ಠ)ノ",
         "prozac da bomb yo",
