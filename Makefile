@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each process starts servers of its own, so more than a few would only cost memory.
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 PACKAGES := config models streams services
 # uv is many times faster, but does not read pip's settings, so pip takes over if it fails.
 # Bytecode is compiled now: where Python may not cache it, every start would take seconds longer.
@@ -29,10 +31,10 @@ down: .venv/installed-local ## stop them; their data stays in .local/
 	@$(BIN)/python -m deploy.local down
 
 test: .venv/installed-dev ## run every test, on throwaway servers
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-quick: .venv/installed-dev ## run the tests that need no server
-	$(BIN)/pytest -m "not servers"
+	$(PYTEST) -m "not servers"
 
 lint: typecheck ## ruff, mypy and the direction of imports
 	$(BIN)/ruff check .

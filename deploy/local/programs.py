@@ -1,5 +1,6 @@
 """Finds the servers' programs, and installs those that it can: with apt as root, or from conda-forge."""
 
+import fcntl
 import hashlib
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -54,7 +56,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or default) / "sidestream"
 
 
+@contextmanager
+def _alone() -> Iterator[None]:
+    """The tests run in several processes. None may install at the same time, or use half an installation."""
+    with POM.open() as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
 @cache
+@_alone()
 def find(program: Program) -> Path:
     """The program's real path. It may block for minutes to install it. Raises Missing."""
     installers = _installers(program)
@@ -81,7 +92,7 @@ def kafka_jars() -> Path:
     print("Fetching Apache Kafka with Maven (45 MB, once)...", file=sys.stderr)
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Renaming means that an interrupted download never looks complete.
-    with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+    with _alone(), tempfile.TemporaryDirectory(dir=folder.parent) as draft:
         options = ["-DincludeScope=runtime", f"-DoutputDirectory={draft}/jars"]
         command = [str(maven), "-q", "-B", "-f", str(POM), COPY_JARS, *options]
         if error := _failure_of(command, JAVA_HOME=str(java_home)):

@@ -138,7 +138,8 @@ def test_pacing_keeps_the_spacing():
 
 
 def test_the_annotator_answers_every_post_in_order():
-    texts = ["Zoloft: dizzy", "RT @bo: Zoloft", "just a headache", "POISON", post("x", lang="de")]
+    german = post("x", "seit ich Ozempic nehme, ist mir immer übel", lang="de")
+    texts = ["Zoloft: dizzy", "RT @bo: Zoloft", "just a headache", "POISON", german]
     found = list(Annotator(Settings(batch_size=2), stages=fake_stages).annotate_all(texts))
     assert [(one.id, len(one.reactions), one.skipped or None) for one in found] == [
         ("1", 1, None),

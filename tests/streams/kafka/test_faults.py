@@ -58,6 +58,7 @@ def test_sigkill_mid_batch(worker, workers, mid_batch, database, undisturbed):
 
 def test_sigkill_in_a_groups_very_first_batch(workers, mid_batch, database, undisturbed):
     worker = workers.start()
+    workers.until_in_group(1)  # starting up needs the lock that is about to be held
     with mid_batch([*FIRST_PART, *SECOND_PART]):
         workers.start()
         worker.kill()
