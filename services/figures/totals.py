@@ -57,7 +57,8 @@ def pairs(dataset: str | None = None) -> Subquery:
 def during_period(drug: str, dataset: str | None, since: date | None, until: date | None) -> Subquery:
     """Like `pairs`, for one drug or ALL_DRUGS, counted from the findings of some days."""
     found = findings.c
-    start = since and datetime.combine(since, time.min, UTC)
+    start = datetime.combine(since, time.min, UTC) if since else None
+    end = datetime.combine(until, time.max, UTC) if until else None
     query = select(
         literal(drug).label("drug"),
         found.concept_id,
@@ -69,7 +70,7 @@ def during_period(drug: str, dataset: str | None, since: date | None, until: dat
         found.counted == True,  # noqa: E712
         found.serious.in_([False, True]),  # so that the queue's index answers for the period
         found.concept_id.is_not(None),
-        *during(findings, start, until and datetime.combine(until, time.max, UTC)),
+        *during(findings, start, end),
         *([] if drug == ALL_DRUGS else [found.drug == drug]),
     )
     return _within(query, findings, dataset).group_by(found.concept_id).subquery()

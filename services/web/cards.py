@@ -56,9 +56,13 @@ def without_repeats(reactions: Sequence[Found]) -> list[Found]:
         return list(reactions)
     kinds: dict[tuple[Any, ...], Found] = {}
     for one in reactions:
-        review = one.review if isinstance(one, Mention) else None
-        kinds.setdefault((one.concept_id, one.status, one.serious, review, *one.drugs), one)
+        kinds.setdefault(_kind_of(one), one)
     return list(kinds.values())
+
+
+def _kind_of(one: Mention | Reaction) -> tuple[Any, ...]:
+    review = one.review if isinstance(one, Mention) else None
+    return one.concept_id, one.status, one.serious, review, *one.drugs
 
 
 def roles_of(post: Any) -> dict[str, str | None]:

@@ -50,7 +50,8 @@ def test_medical_names_do_not_stand_in_for_a_missing_column(tmp_path):
 
 
 def test_medical_names_are_an_optional_column(tmp_path):
-    rows = "concept\tplain\tmeaning\tterms\nRash\tboutons\tDes boutons.\téruption | rash\nCough\ttoux\tOn tousse.\n"
+    rows = "concept\tplain\tmeaning\tterms\n"
+    rows += "Rash\tboutons\tDes boutons.\téruption | rash\nCough\ttoux\tOn tousse.\n"
     (path := tmp_path / "glossary.tsv").write_text(rows, encoding="utf-8")
     assert [gloss.terms for gloss in load_glossary(path)] == [("éruption", "rash"), ()]
 

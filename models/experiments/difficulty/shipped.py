@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ....config import Settings
+from ....config import load_settings
 from ....config.glossary import glossary_in
 from ...difficulty import Detector
 from ...difficulty.languages import Token
@@ -27,7 +27,7 @@ from .tables import Row, Table, measures
 
 def shipped(data: Path, corpus: str, folds: int, seed: int, models: Path | None) -> Table:
     lang = LANGUAGE_OF[corpus]
-    detector = Detector(lang, "general", glossary=glossary_in(lang, Settings()), models=models)
+    detector = Detector(lang, "general", glossary=glossary_in(lang, load_settings()), models=models)
     trainer = Trainer(detector.words, detector.chunker, detector.pieces, seed)
     if corpus == "jebs":
         words, fit = corpora.jebs_words(data), partial(trainer.fit, listed=corpora.listed_words())

@@ -22,6 +22,7 @@ _SECTIONS: dict[str, Section] = {
     "warnings and precautions": "warnings",
     "adverse reactions": "adverse_reactions",
 }
+_LISTING: tuple[Section, ...] = ("warnings", "adverse_reactions")
 _SLOT = re.compile(r"\{([+-])\}")
 
 
@@ -73,5 +74,5 @@ def own_examples(phrases: list[tuple[str, str]], times: int, chance: random.Rand
                 listed.add(concept)
             starts = re.search(r"(^|[.|] )$", parts[at - 1]) and (parts[at - 1] or at == 1)
             parts[at] = phrase.capitalize() if starts else phrase.lower()
-        section = chance.choice(("warnings", "adverse_reactions"))
+        section = chance.choice(_LISTING)
         yield Marked("", Passage(section, "".join(parts)), listed, set(), set())

@@ -53,7 +53,7 @@ def variants(terms: Iterable[Term]) -> Iterator[Term]:
 
 def _swaps() -> dict[str, list[tuple[str, str]]]:
     """Each replacement, under its first word."""
-    swaps = defaultdict(list)
+    swaps: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for line in EQUIVALENTS.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             old, *others = (" ".join(term_stems(phrase)) for phrase in re.split("[:,]", line))

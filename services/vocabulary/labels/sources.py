@@ -56,8 +56,8 @@ def replace_source(
     corrected = own & label_drugs.c.current & label_drugs.c.id.in_(select(correction.label_id))
     for label in connection.execute(select(label_drugs).where(corrected)).all():
         apply_corrections(connection, label)
-    row = {"name": source, "imported_at": datetime.now(UTC), **_totals(connection, source)}
-    row["dated"] = connection.scalar(select(func.max(label_drugs.c.dated)).where(own)) or dated
+    newest = connection.scalar(select(func.max(label_drugs.c.dated)).where(own)) or dated
+    row = {"name": source, "imported_at": datetime.now(UTC), "dated": newest, **_totals(connection, source)}
     connection.execute(insert(label_sources).values(row))
     return row
 

@@ -118,8 +118,9 @@ class _Shelf:
 
     def judge(self, drug: str | None, concept_id: str | None, brand: str | None = None) -> Label:
         labels = [label for label in self._labels[drug] if not brand or label.brand in ("", brand.lower())]
-        near = [(row.listed_id, row.status, row.listed) for row in self._near[concept_id]]
-        for listed_id, status, listed_as in [(concept_id, "labelled", None), *near]:
+        ways: list[tuple[str | None, LabelStatus, str | None]] = [(concept_id, "labelled", None)]
+        ways += [(row.listed_id, row.status, row.listed) for row in self._near[concept_id]]
+        for listed_id, status, listed_as in ways:
             if listing := self._listing.get((drug, listed_id)):
                 for label in labels:
                     if label.id in listing:

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from ...listings import queue
 from ...listings.filters import Filter
-from ...listings.posts import read_post, read_posts
+from ...listings.posts import StoredPost, read_post, read_posts
 from ...review import audit
 from ...store import tables
 from ..api import posts as api
@@ -51,9 +51,10 @@ def sample(
     request: Request, site: Shared, kind: queue.Sample, drug: str | None = None, drawn: Text = ""
 ) -> Response:
     """`drawn` has the keys of an earlier sample, with dots between."""
-    posts = []
+    posts: list[StoredPost] = []
     with Mistakes() as mistakes:
-        posts = [] if drawn else api.sample_posts(site, kind, drug)
+        if not drawn:
+            posts = api.sample_posts(site, kind, drug)
     with site.store.read() as connection:
         posts = posts or read_posts(connection, list(dict.fromkeys(drawn.split(".")))[:200])
         labels = labels_of(connection, posts)

@@ -102,7 +102,8 @@ def _passages(parts: dict[str, str]) -> Iterator[Passage]:
 
 def _eu_parts(text: str) -> Iterator[tuple[str, str]]:
     """Each prescribed heading's name, with the text under it."""
-    order, current, lines = list(_EU), "", []
+    order, current = list(_EU), ""
+    lines: list[str] = []
     for line, number, title in _lines(text):
         name = _named(_EU_HEADING, title)
         if not name and title[:1].isupper() and re.search(r"(?i)warn|adverse|side|inter|preg|driv", title):
@@ -117,7 +118,8 @@ def _eu_parts(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _us_parts(text: str) -> Iterator[tuple[str, str]]:
-    current, lines = "", []
+    current = ""
+    lines: list[str] = []
     for line, number, title in _lines(text):
         main = title.isupper() or (number.isdigit() and title[:1].isupper())
         if main and "." not in number and (name := _named(_US_HEADING, title)):
