@@ -7,14 +7,14 @@ from functools import partial
 from msgspec import UNSET, Struct, UnsetType
 
 from ..config import Settings, load_settings
-from ..models import Document, DrugMention, Post, Reaction
-from ..models.records import Tag
+from ..models import Detail, Document, DrugMention, Evidence, Post, Reaction
+from ..models.records import Criterion, Role, Tag
 from .batching import MAX_BATCH_CHARACTERS
-from .drug_filter import DrugFilter
 from .language import reads_foreign
 from .pipeline import Failure, StageLoader, load_stages
 from .pool import StagePool
 from .screening import OTHER_LANGUAGE, refusal, repair, skip_reason
+from .stages import Stage
 
 
 class Annotation(Struct, kw_only=True):
@@ -27,9 +27,17 @@ class Annotation(Struct, kw_only=True):
     reactions: list[Reaction] = []
     assumed_drug: str | None = None
     tags: list[Tag] = []
+    assumed_role: Role | None = None
+    seriousness: list[Criterion] = []
+    possibly_serious: bool = False
+    details: list[Detail] = []
+    evidence: list[Evidence] = []
     versions: dict[str, str] = {}
     skipped: str | UnsetType = UNSET
     """Why the post was not read. It is false in Python, and absent from JSON, for a post that was."""
+
+
+_FOUND = [name for name in Annotation.__struct_fields__ if name in Document.__struct_fields__]
 
 
 class Annotator:
@@ -48,8 +56,9 @@ class Annotator:
     ) -> None:
         settings = settings or load_settings()
         self._batch_size = settings.batch_size
-        self._drugs = DrugFilter(settings.watchlist, models=settings.models)
-        self._pool = StagePool(stages or partial(load_stages, settings), workers)
+        self._pool = StagePool(
+            partial(_with_drugs, settings, stages or partial(load_stages, settings)), workers
+        )
 
     def annotate(self, post: Post | str) -> Annotation:
         (annotation,) = self.annotate_all([post])
@@ -74,7 +83,7 @@ class Annotator:
                 Annotation(id=post.id, created_at=post.created_at, text=post.text, skipped=reason or UNSET)
             )
             if not reason:
-                documents.append(self._drugs.read(post))
+                documents.append(Document(post=post))
             characters += len(post.text)
             if len(annotations) >= self._batch_size or characters >= MAX_BATCH_CHARACTERS:
                 yield annotations, documents
@@ -83,12 +92,26 @@ class Annotator:
             yield annotations, documents
 
 
+class _DrugStage:
+    """Nothing is filtered here, so the drugs are found in the model processes, which spares the parent."""
+
+    def __init__(self, settings: Settings) -> None:
+        from .drug_filter import DrugFilter
+
+        self._drugs = DrugFilter(settings.watchlist, models=settings.models)
+        self.versions = {"drugs": self._drugs.finder.version}
+
+    def __call__(self, documents: list[Document]) -> list[Document]:
+        return [self._drugs.read(document.post) for document in documents]
+
+
+def _with_drugs(settings: Settings, load: StageLoader) -> dict[str, Stage]:
+    return {"drugs": _DrugStage(settings), **load()}
+
+
 def _fill(annotation: Annotation, result: Document | Failure) -> None:
     if isinstance(result, Failure):
         annotation.skipped = result.reason
         return
-    annotation.drugs = result.drugs
-    annotation.reactions = result.reactions
-    annotation.assumed_drug = result.assumed_drug
-    annotation.tags = result.tags
-    annotation.versions = result.versions
+    for name in _FOUND:
+        setattr(annotation, name, getattr(result, name))

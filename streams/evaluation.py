@@ -12,8 +12,10 @@ from msgspec import Struct
 from ..config import Settings
 from ..models import Document, Post
 from ..models.corpora.labelled import LabelledPost
+from ..models.evaluation.cases import CASE_MEASURES, shares
 from ..models.evaluation.errors import Mistake, Share, attribution, losses, worst_mistakes
-from ..models.evaluation.scores import MEASURES, Outcome, Score, precision_recall_curve, score
+from ..models.evaluation.outcomes import Outcome
+from ..models.evaluation.scores import MEASURES, Score, precision_recall_curve, score
 from ..models.normaliser import Concepts
 from .drug_filter import DrugFilter
 from .identity import Keys
@@ -41,6 +43,7 @@ class Evaluation(Struct):
     speed: Speed
     curve: list[tuple[float, float]]
     mistakes: list[Mistake]
+    shares: dict[str, Share] = {}
 
 
 class _Recorder:
@@ -71,33 +74,48 @@ def evaluate(
     def events() -> Iterator[Post]:
         for number, post in enumerate(posts):
             read_at.append(time.perf_counter())
-            yield Post(id=str(number), text=post.text, drug=post.drug)
+            yield Post(id=str(number), text=post.text, drug=post.drug, condition=post.condition)
 
-    intake = Intake(DrugFilter(Path(os.devnull), models=settings.models), Keys(os.urandom(32)))
+    drugs = DrugFilter(Path(os.devnull), models=settings.models)
+    intake = Intake(drugs, Keys(os.urandom(32)))
     runner = Runner(settings.model_copy(update={"workers": 1}), intake, recorder, stages=lambda: loaded)
     totals = runner.run(events())
     seconds = time.perf_counter() - read_at[0]
     latencies = [1000 * (at - read_at[number]) for number, (_, at) in recorder.stored.items()] or [0.0]
-    found = {number: document.reactions for number, (document, _) in recorder.stored.items()}
-    outcomes = [Outcome(post, number in found, found.get(number, [])) for number, post in enumerate(posts)]
-    golds = [gold for post in posts for gold in post.reported]
-    coded = golds and 2 * sum(bool(gold.acceptable) for gold in golds) >= len(golds)
+    found = {number: document for number, (document, _) in recorder.stored.items()}
+    outcomes = [
+        Outcome(post, bool(document), document.reactions if document else [], document)
+        for post, document in zip(posts, map(found.get, range(len(posts))), strict=True)
+    ]
     return Evaluation(
         versions={name: version for stage in loaded.values() for name, version in stage.versions.items()},
         posts=len(posts),
         outcomes={str(outcome): count for outcome, count in totals.items()},
-        scores={name: score(outcomes, name) for name in MEASURES if coded or not name.startswith("end")},
+        scores={name: score(outcomes, name) for name in _measures_for(posts)},
         lost=losses(outcomes),
         attribution=attribution(outcomes),
         speed=Speed(round(len(posts) / seconds, 1), *np.percentile(latencies, [50, 95]).round(1).tolist()),
         curve=precision_recall_curve(outcomes),
         mistakes=worst_mistakes(outcomes),
+        shares=shares(outcomes, drugs.finder.resolve),
     ), outcomes
 
 
+def _measures_for(posts: Sequence[LabelledPost]) -> list[str]:
+    """Those that the posts' labels can tell."""
+    golds = [gold for post in posts for gold in post.reported]
+    coded = golds and 2 * sum(bool(gold.acceptable) for gold in golds) >= len(golds)
+    names = [name for name in MEASURES if coded or not name.startswith(("end", "concepts"))]
+    in_full = all(post.signs is not None for post in posts)
+    return [name for name in names if in_full or name not in CASE_MEASURES]
+
+
 def _name_concepts(posts: Sequence[LabelledPost], concepts: Concepts) -> None:
-    """Give an id to each gold concept that has only a name."""
+    """Give an id to each gold concept that has only a name, and accept the twin that is answered for it."""
     for post in posts:
         for gold in post.reactions:
             if gold.concept and not gold.acceptable:
                 gold.concept_id = concepts.find(gold.concept)
+            gold.concept_ids = list(
+                dict.fromkeys([*gold.concept_ids, *map(concepts.answered, gold.acceptable)])
+            )

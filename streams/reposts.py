@@ -3,11 +3,12 @@
 import re
 
 from ..models.judging.quotations import PASSAGE, quoted_passages
+from .links import LINK
 
 _RELAY = r"(?:rt|mt|repost|retweet)[.:]? ?@\w"
 _RETWEET = re.compile(rf"""[\s"“'.]*(?:@\w+:? +){{0,5}}{_RELAY}""", re.IGNORECASE)
 _OPENS_WITH_QUOTE = re.compile(r'\s*(?:@\w+ +){0,5}(?:["“>]|&gt;)')
-_NOT_WORDS = re.compile(r"https?://\S+|[@#]\w+")
+_NOT_WORDS = re.compile(rf"{LINK}|[@#]\w+")
 
 
 def is_repost(text: str) -> bool:

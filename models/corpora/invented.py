@@ -12,7 +12,7 @@ from .labelled import Gold, LabelledPost, numbered_lines
 
 EXAMPLES = Path(__file__).parents[1] / "spans" / "examples"
 
-_STATUSES: dict[str, Status] = {
+STATUS_CODES: dict[str, Status] = {
     "R": "reported",
     "N": "negated",
     "H": "hypothetical",
@@ -37,7 +37,7 @@ def parse_invented(name: str, line: str) -> LabelledPost:
             Gold(
                 start=len(post.text) - len(span),
                 end=len(post.text),
-                status=_STATUSES[status],
+                status=STATUS_CODES[status],
                 concept=concept or None,
                 drugs=[medicines[int(position) - 1] for position in re.findall(r"\d+", blame or "")],
             )

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ...config import UserError
 from ...config.files import read_text
-from ..records import Status
+from ..records import Role, Status
 
 _NOT_WORDS = re.compile(r"@\w+|https?://\S+|httpurl\w*|&amp;|^\W*rt\b|[^a-z]")
 
@@ -37,6 +37,28 @@ class Gold(Struct, kw_only=True):
         return self.pieces or [(self.start, self.end)]
 
 
+PRODUCT = "*"
+"""Among a mention's `drugs`, the post's own `drug`."""
+UNNAMED = "a medicine"
+"""The `drug` of a forum post whose subject is not known."""
+
+
+class Medicine(Struct, array_like=True):
+    """Where a medicine is first named, and its role. The post's own `drug` is at 0 to 0."""
+
+    start: int
+    end: int
+    role: Role
+
+
+class Sign(Struct, array_like=True):
+    """Words that show a criterion, a situation, `possibly_serious`, or a detail's kind or value."""
+
+    start: int
+    end: int
+    kind: str
+
+
 class LabelledPost(Struct, kw_only=True):
     id: str | int
     text: str
@@ -45,6 +67,14 @@ class LabelledPost(Struct, kw_only=True):
     reactions: list[Gold] = []
     complete: bool = False
     """Every mention is labelled, whatever its status. Otherwise only the reported ones are sure to be."""
+    medicines: list[Medicine] = []
+    signs: list[Sign] | None = None
+    """None where nobody looked for them."""
+    unjudged: list[tuple[int, int]] = []
+    """Spans that count neither as reports nor against them."""
+
+    def shows(self, *kinds: str) -> bool:
+        return any(sign.kind in kinds for sign in self.signs or ())
 
     @property
     def reported(self) -> list[Gold]:

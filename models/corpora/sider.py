@@ -1,6 +1,7 @@
 """SIDER's preferred terms, and the other names by which vocabularies know them."""
 
 import gzip
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -70,3 +71,12 @@ def hpo_synonyms(terms: Terms) -> Iterator[tuple[str, str]]:
         found += map(terms.preferred.get, re.findall(r"UMLS:(C\d+)", stanza))
         if (concept := next(filter(None, found), None)) and "is_obsolete" not in stanza:
             yield from ((phrase, concept) for phrase in phrases)
+
+
+def read_label_phrases(data: Path, terms: Terms) -> Iterator[tuple[str, str]]:
+    """The reactions in TAC 2017's training labels, as they are worded there, if the data folder has them."""
+    path = data / "labels" / "tac2017-train.json.gz"
+    for section in json.loads(gzip.decompress(path.read_bytes())) if path.exists() else ():
+        for words, term, *_ in section["adverse_events"]:
+            if concept := terms.synonyms.get(str(term).lower()):
+                yield words, concept

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from ..corpora.labelled import Gold
+from ..corpora.medicines import Medicines
 from .matching import overlaps, pair, same_concept
-from .scores import Outcome
+from .outcomes import Outcome
 
 STEPS = ("drug filter", "span", "status", "normaliser")
 
@@ -42,15 +43,14 @@ def worst_mistakes(outcomes: Sequence[Outcome], each: int = 5) -> list[Mistake]:
 
 def attribution(outcomes: Sequence[Outcome]) -> Share:
     """Of the reports that were found and whose gold names drugs, those blamed on these drugs alone."""
-    pairs = [
-        (gold, found)
+    verdicts = [
+        bool(found.drugs)
+        and {*found.drugs} <= (Medicines(outcome.gold, outcome.document).blamed_for(gold) or set())
         for outcome in outcomes
         for gold, found in pair(outcome.gold.reported, outcome.reported, overlaps)
-        if gold.drugs
+        if gold.drugs and outcome.document
     ]
-    return Share(
-        sum(bool(found.drugs) and {*found.drugs} <= {*gold.drugs} for gold, found in pairs), len(pairs)
-    )
+    return Share(sum(verdicts), len(verdicts))
 
 
 def _mistakes(outcome: Outcome) -> Iterator[Mistake]:

@@ -1,33 +1,17 @@
 """Precision, recall and F1 with bootstrap intervals, from what was found in labelled posts."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from ..corpora.labelled import LabelledPost
 from ..odds import chance_of_report
-from ..records import Reaction
+from .cases import CASE_MEASURES
 from .matching import Agrees, both, overlaps, pair, same_concept, same_span
+from .outcomes import Counts, Measure, Outcome
 
 RESAMPLES = 1000
-Counts = tuple[int, int, int, int]  # found and right, found, gold and found, gold
-
-
-@dataclass
-class Outcome:
-    """A labelled post, and what became of it."""
-
-    gold: LabelledPost
-    read: bool
-    """False for a post that was filtered, skipped or dead-lettered."""
-    mentions: list[Reaction]
-
-    @property
-    def reported(self) -> list[Reaction]:
-        return [reaction for reaction in self.mentions if reaction.status == "reported"]
 
 
 class Score(Struct):
@@ -52,7 +36,7 @@ def _post(outcome: Outcome) -> Counts:
     return gold and found, found, gold and found, gold
 
 
-def _paired(agrees: Agrees) -> Callable[[Outcome], Counts]:
+def _paired(agrees: Agrees) -> Measure:
     def count(outcome: Outcome) -> Counts:
         right = len(pair(outcome.gold.reported, outcome.reported, agrees))
         return right, len(outcome.reported), right, len(outcome.gold.reported)
@@ -67,13 +51,22 @@ def _touching(outcome: Outcome) -> Counts:
     return right, len(found), reached, len(golds)
 
 
-MEASURES: dict[str, Callable[[Outcome], Counts]] = {
+def _concepts(outcome: Outcome) -> Counts:
+    golds = {frozenset(gold.acceptable) for gold in outcome.gold.reported if gold.acceptable}
+    found = {reaction.concept_id for reaction in outcome.reported if reaction.concept_id}
+    reached = sum(not found.isdisjoint(acceptable) for acceptable in golds)
+    return len(found & set().union(*golds)), len(found), reached, len(golds)
+
+
+MEASURES: dict[str, Measure] = {
     "post": _post,
     "span_overlap": _paired(overlaps),
     "span_any_overlap": _touching,
     "span_strict": _paired(same_span),
     "end_to_end_overlap": _paired(both(overlaps, same_concept)),
     "end_to_end_strict": _paired(both(same_span, same_concept)),
+    "concepts": _concepts,
+    **CASE_MEASURES,
 }
 
 
@@ -103,7 +96,7 @@ def precision_recall_curve(outcomes: Sequence[Outcome]) -> list[tuple[float, flo
 
 
 def _counts(outcomes: Sequence[Outcome], measure: str) -> NDArray[np.float64]:
-    return np.array([MEASURES[measure](outcome) for outcome in outcomes], np.float64)
+    return np.array(list(map(MEASURES[measure], outcomes)), np.float64)
 
 
 def _ratios(totals: NDArray[np.float64]) -> tuple[NDArray[np.float64], ...]:

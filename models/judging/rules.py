@@ -1,20 +1,22 @@
-"""The rules that may change a mention's status, in the order in which they apply."""
+"""The rules that set a report aside. The first that fits decides, so none can undo another.
 
+Language is the taggers' to learn. A rule is for policy: whose words count, and what is a side effect.
+"""
+
+import re
 from collections.abc import Callable
 from functools import cached_property
 
 from ..odds import chance_of_report
 from ..records import Reaction, Status
-from ..spacing import Spaced
 from . import english, wording
 from .policy import Policy
 from .quotations import quoted_passages
 
-POSSIBLY = 0.25  # a serious concept this likely is worth a reviewer's look, even if it is not the best
-_OVERRULED_SCORE = 0.8
+_GRAVE_ENOUGH = 0.25  # missing a serious event costs more than reviewing a false one
 
 Verdict = tuple[Status, str | None] | None
-"""A status with its cue, or None from a rule that has nothing to say."""
+"""A status with its cue, or None from a rule that does not fit."""
 
 
 class Context:
@@ -24,59 +26,59 @@ class Context:
         self.text, self.policy = text, policy
 
     @cached_property
-    def spaced(self) -> Spaced:
-        return Spaced(self.text)
+    def pitch(self) -> re.Match[str] | None:
+        """An advert addresses the reader, and tells no story."""
+        return None if english.OWN_VOICE.search(self.text) else english.PITCH.search(self.text)
+
+    @cached_property
+    def _passages(self) -> list[re.Match[str]]:
+        return quoted_passages(self.text)
+
+    def quotation_at(self, start: int) -> re.Match[str] | None:
+        return next((passage for passage in self._passages if passage.start() <= start < passage.end()), None)
 
 
-def plain_wording(post: Context, reaction: Reaction) -> Verdict:
-    view = post.spaced
-    start, end = view.tidied(reaction.start), view.tidied(reaction.end)
-    if wording.is_advert(view.text):
-        status: Status = "not_personal"
-    elif reaction.cue:  # the span took in its negation
-        status = "reported"
-    else:
-        status = wording.overrule(view.text, start, end, reaction.status)[0]
-    if (status == "reported") != (reaction.status == "reported"):
-        reaction.score = _OVERRULED_SCORE if status == "reported" else min(reaction.score, 0.2)
-    return status, wording.cue_for(view.text, start, end, status)
+def quoted(post: Context, report: Reaction) -> Verdict:
+    passage = post.quotation_at(report.start)
+    # The cue is the mark alone: the handle beside it names a person.
+    return ("not_personal", passage[0].partition("@")[0][:2].strip()) if passage else None
 
 
-def quoted(post: Context, reaction: Reaction) -> Verdict:
-    for passage in quoted_passages(post.text) if reaction.status == "reported" else ():
-        if passage.start() <= reaction.start < passage.end():
-            # The mark alone: the handle beside it names a person.
-            return "not_personal", passage[0].partition("@")[0][:2].strip()
-    return None
+def advert(post: Context, _report: Reaction) -> Verdict:
+    return ("not_personal", post.pitch[0]) if post.pitch else None
 
 
-def grave_or_vague(post: Context, reaction: Reaction) -> Verdict:
-    chance = chance_of_report(reaction.score, reaction.confidence)
-    if chance >= POSSIBLY and reaction.concept_id in post.policy.serious and reaction.status != "negated":
-        return "reported", None
-    return ("not_personal", "no clear symptom") if reaction.status == "reported" and chance < 0.5 else None
+def no_clear_symptom(post: Context, report: Reaction) -> Verdict:
+    """Most false spans fit no concept well."""
+    least = _GRAVE_ENOUGH if report.concept_id in post.policy.serious else 0.5
+    return (
+        ("not_personal", "no clear symptom")
+        if chance_of_report(report.score, report.confidence) < least
+        else None
+    )
 
 
-def own_death(post: Context, reaction: Reaction) -> Verdict:
-    if reaction.status == "reported" and reaction.concept_id == post.policy.death:
-        before = post.text[max(0, reaction.start - 40) : reaction.start]
-        if english.OWN_DEATH.search(before) or english.FIGURATIVE_DEATH.search(reaction.text):
-            return "not_personal", reaction.cue
-    return None
+def no_death(post: Context, report: Reaction) -> Verdict:
+    unreal = report.concept_id == post.policy.death and wording.is_no_death(post.text, report)
+    return ("not_personal", None) if unreal else None
 
 
-def intended_effect(post: Context, reaction: Reaction) -> Verdict:
-    intended = all((drug, reaction.concept_id) in post.policy.intended for drug in reaction.drugs)
-    if reaction.status != "reported" or not (reaction.drugs and intended):
+def intended_effect(post: Context, report: Reaction) -> Verdict:
+    """A drug's purpose is no side effect, unless the sentence complains of it."""
+    if not (report.drugs and all((drug, report.concept_id) in post.policy.intended for drug in report.drugs)):
         return None
-    complaint = english.COMPLAINT.search(wording.around(post.text, reaction, sentences_after=0))
-    return None if complaint else ("benefit", "intended effect")
+    around = wording.sentence(post.text, report)
+    return (
+        None
+        if english.COMPLAINT.search(post.text, around.start, around.stop)
+        else ("benefit", "intended effect")
+    )
 
 
 RULES: list[Callable[[Context, Reaction], Verdict]] = [
-    plain_wording,
     quoted,
-    grave_or_vague,
-    own_death,
+    advert,
+    no_clear_symptom,
+    no_death,
     intended_effect,
 ]

@@ -1,58 +1,49 @@
-"""What the words around a mention say: its sentence, a denial, the cue for a status."""
+"""What the words around a span say: its sentence, a denial, the cue for a status."""
 
-from ..records import Reaction, Status
-from ..spacing import Spaced
+from typing import Protocol
+
+from ..records import Status
 from . import english
 
-_REACH = 90  # characters before a mention that are looked at
+_SENTENCE_REACH, _CLAUSE_REACH = 200, 90
 
 
-def is_advert(text: str) -> bool:
-    return not english.OWN_VOICE.search(text) and bool(english.PITCH.search(text))
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
-def only_says_it_goes_on(phrase: str) -> bool:
-    """In "can't stop shaking" the symptom is the shaking, and the rest is no second one."""
-    return bool(english.CARRYING_ON.fullmatch(phrase))
+def overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
-def overrule(text: str, start: int, end: int, status: Status) -> tuple[Status, int]:
-    """The mention's status, and its start, which takes in a negation that is part of the symptom."""
-    if status not in ("reported", "negated"):
-        return status, start
-    reach = max(0, start - _REACH)
-    if (own := english.OWN_NEGATION.match(text, start, end)) and english.WANTED.fullmatch(
-        text, own.end(), end
-    ):
-        return "reported", start
-    if negation := english.NEGATION.search(text, reach, start):
-        if negation[0].lower().startswith("without") and english.UNABLE.search(text, reach, negation.start()):
-            return status, start
-        if english.WANTED.fullmatch(text, start, end) and not english.CAUSING.search(negation[0]):
-            return "reported", negation.start()
-        if english.UNTIL_NOW.match(text, end):
-            return "reported" if negation[0].lower().startswith("never") else status, start
-        return status if english.ABILITY.match(text, start) else "negated", start
-    if status == "negated":
-        return "reported" if english.EXCEPTION.search(text, reach, start) else status, start
-    if english.DENIED_AFTER.match(text, end) and not english.UNTIL_NOW.match(text, end):
-        return "negated", start
-    if english.DENIED_CAUSE.search(text, reach, start) and not english.ABILITY.match(text, start):
-        return status if english.UNTIL_NOW.match(text, end) else "negated", start
-    return "hypothetical" if english.SUPPOSITION.search(text, reach, start) else status, start
+def sentence(text: str, span: Span) -> range:
+    before = english.SENTENCE_END.split(text[max(0, span.start - _SENTENCE_REACH) : span.start])[-1]
+    after = english.SENTENCE_END.split(text[span.end : span.end + _SENTENCE_REACH], 1)[0]
+    return range(span.start - len(before), span.end + len(after))
 
 
-def cue_for(text: str, start: int, end: int, status: Status) -> str | None:
+def clause_before(text: str, start: int) -> str:
+    return english.CLAUSE_END.split(text[max(0, start - _CLAUSE_REACH) : start])[-1]
+
+
+def is_denied(text: str, start: int) -> bool:
+    return bool(english.DENIAL.search(clause_before(text, start)))
+
+
+def is_no_death(text: str, span: Span) -> bool:
+    """Nobody reports their own death, and "nearly died" is never one."""
+    before = text[max(0, span.start - 40) : span.start]
+    unreal = english.NEARLY.search(before) or english.OWN_DEATH.search(before)
+    return bool(unreal or english.NO_DEATH.search(text, span.start, span.end))
+
+
+def cue_for(text: str, span: Span, status: Status) -> str | None:
     """The nearest cue for this status in the mention's clause, looking before it first."""
-    pattern = english.CUES.get(status)
-    if pattern is None:
-        return None
-    before = pattern.findall(english.CLAUSE_END.split(text[max(0, start - _REACH) : start])[-1])
-    after = pattern.findall(english.CLAUSE_END.split(text[end : end + _REACH])[0])
-    return next(iter([*reversed(before), *after]), None)
-
-
-def around(text: str, reaction: Reaction, sentences_after: int) -> str:
-    before = english.SENTENCE_END.split(text[max(0, reaction.start - 200) : reaction.start])[-1]
-    after = english.SENTENCE_END.split(text[reaction.end : reaction.end + 200])[: sentences_after + 1]
-    return Spaced(before + reaction.text + ".".join(after)).text
+    pattern = english.CUES[status]
+    if before := pattern.findall(clause_before(text, span.start)):
+        return " ".join(before[-1].split())
+    after = pattern.search(english.CLAUSE_END.split(text[span.end : span.end + _CLAUSE_REACH], 1)[0])
+    return " ".join(after[0].split()) if after else None

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from .layers import restore
-from .pieces import Ids, Pieces
-from .weights import Weights
+from .pieces import Ids, pad_rows
+from .weights import Floats, Weights
 
 _MOST_PIECES = 2**18
 
@@ -17,31 +15,30 @@ _MOST_PIECES = 2**18
 class Accelerator:
     """Holds a network and the piece table on one device: in half precision if that is CUDA."""
 
-    def __init__(self, network: nn.Module, weights: Weights, pieces: Pieces, device: str) -> None:
+    def __init__(self, network: nn.Module, weights: Weights, table: Floats, device: str) -> None:
         restore(network, weights)
         self._device, self._on_card = device, device != "cpu"
         precision = torch.float16 if self._on_card else torch.float32
         self.network = network.to(device, precision).eval()
-        self.table = torch.from_numpy(pieces.table()).to(device, precision)
+        self.table = torch.from_numpy(table).to(device, precision)
         self.most_pieces = _MOST_PIECES
 
     def run(
-        self, compute: Callable[..., Sequence[Tensor]], *columns: Sequence[Sequence[int]]
-    ) -> Iterator[tuple[list[int], list[NDArray[np.float32]]]]:
-        """Yield row indices with their outputs. `compute` gets each column of rows as a padded tensor.
+        self, compute: Callable[[Tensor], Sequence[Tensor]], rows: Sequence[Ids]
+    ) -> Iterator[tuple[list[int], list[Floats]]]:
+        """Yield row indices with their outputs. `compute` gets the rows as a padded tensor.
 
         A batch is as large as the backlog allows. Running out of memory halves it for good and tries
         the same rows again; it raises only when one row alone does not fit.
         """
-        rows = columns[0]
         waiting = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         while waiting:
             length = len(rows[waiting[0]])
             batch = waiting[: max(1, self.most_pieces // length)]
             try:
                 with torch.inference_mode():
-                    inputs = [self._upload(_padded([column[at] for at in batch])) for column in columns]
-                    outputs = [output.float().cpu().numpy() for output in compute(*inputs)]
+                    padded = self._upload(pad_rows([rows[at] for at in batch]))
+                    outputs = [output.float().cpu().numpy() for output in compute(padded)]
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise
@@ -53,10 +50,3 @@ class Accelerator:
     def _upload(self, ids: Ids) -> Tensor:
         tensor = torch.from_numpy(ids)
         return tensor.pin_memory().to(self._device, non_blocking=True) if self._on_card else tensor
-
-
-def _padded(rows: list[Sequence[int]]) -> Ids:
-    lengths = np.array([len(row) for row in rows])
-    padded = np.zeros((len(rows), lengths.max()), np.int64)
-    padded[np.arange(padded.shape[1]) < lengths[:, None]] = [value for row in rows for value in row]
-    return padded

@@ -1,9 +1,12 @@
 """Choosing between the CPU and CUDA, without importing PyTorch when there is no card."""
 
+import logging
 import shutil
 from importlib.util import find_spec
 
 from ...config import UserError
+
+log = logging.getLogger(__name__)
 
 
 def choose_device(wanted: str) -> str:
@@ -14,8 +17,16 @@ def choose_device(wanted: str) -> str:
         raise UserError("--device cuda needs PyTorch; in sidestream's folder, run: pip install '.[gpu]'")
     import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    if wanted == "auto":
+    if not torch.cuda.is_available():
+        if wanted == "auto":
+            return "cpu"
+        raise UserError("--device cuda was asked for, but PyTorch finds no CUDA device; use --device cpu")
+    try:  # a card that PyTorch was not built for is still "available", and fails at its first kernel
+        torch.ones(1, device="cuda").add(1).item()
+    except RuntimeError as error:
+        problem = f"this PyTorch cannot use the card ({str(error).splitlines()[0]})"
+        if wanted != "auto":
+            raise UserError(f"{problem}; install a build for it, or use --device cpu") from None
+        log.warning("%s, so the models run on the CPU", problem)
         return "cpu"
-    raise UserError("--device cuda was asked for, but PyTorch finds no CUDA device; use --device cpu")
+    return "cuda"

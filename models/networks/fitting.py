@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..bundle import version_of
 
@@ -53,28 +54,42 @@ def half_precision(device: str) -> Iterator[None]:
         native = hasattr(torch.cpu, "get_capabilities") and bool(
             torch.cpu.get_capabilities().get("avx512_bf16")
         )
-    # The fused attention's backward pass is slow in bfloat16, and the windows are too short to need it.
-    with torch.autocast(device, torch.bfloat16, enabled=native), sdpa_kernel(SDPBackend.MATH):
+    with torch.autocast(device, torch.bfloat16, enabled=native):
         yield
 
 
-def batches_by_length(
+def batches_of_few_shapes(
     items: Iterable[Item], length: Callable[[Item], int], most_pieces: int, rng: random.Random
 ) -> list[list[Item]]:
-    """Shuffled batches of items of about one length, so that little work goes to padding."""
-    batches: list[list[Item]] = []
-    for item in sorted(items, key=lambda item: length(item) * rng.uniform(0.93, 1.07)):
-        if not batches or (len(batches[-1]) + 1) * length(item) > most_pieces:
-            batches.append([])
-        batches[-1].append(item)
+    """Shuffled batches for `pad_roundly`, of few shapes: a CPU compiles its products anew for each."""
+    by_length: dict[int, list[Item]] = {}
+    for item in items:
+        by_length.setdefault(_round_length(length(item)), []).append(item)
+    batches = []
+    for rounded, same in by_length.items():
+        rng.shuffle(same)
+        size = max(1, most_pieces // rounded)
+        batches += [same[at : at + size] for at in range(0, len(same), size)]
     rng.shuffle(batches)
     return batches
+
+
+def pad_roundly(rows: Sequence[NDArray[Any]], filling: float, device: str) -> Tensor:
+    length = _round_length(max(map(len, rows)))
+    padded = np.full((len(rows), length, *rows[0].shape[1:]), filling, rows[0].dtype)
+    for padded_row, row in zip(padded, rows, strict=True):
+        padded_row[: len(row)] = row
+    return torch.from_numpy(padded).to(device)
+
+
+def _round_length(length: int) -> int:
+    return length + -length % (1 if length <= 12 else 4 if length <= 32 else 8 if length <= 128 else 16)
 
 
 def fit(
     name: str,
     network: nn.Module,
-    batches: Callable[[random.Random], Sequence[Item]],
+    batches: Callable[[int, random.Random], Sequence[Item]],
     loss: Callable[[Item], Tensor],
     *,
     epochs: int,
@@ -97,7 +112,7 @@ def fit(
     for epoch in range(_resume(network, checkpoint), epochs):
         torch.manual_seed(run.seed * 1000 + epoch)
         started, total = time.monotonic(), 0.0
-        steps = batches(random.Random(run.seed * 1000 + epoch))
+        steps = batches(epoch, random.Random(run.seed * 1000 + epoch))
         network.train()
         for step, batch in enumerate(steps, 1):
             done = (epoch + (step - 0.5) / len(steps)) / epochs

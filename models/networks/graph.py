@@ -1,28 +1,28 @@
 """The two encoders as int8 ONNX graphs, built from the safetensors when a model loads.
 
-A graph has no mask: it is only ever given rows of one length. With that and integer products,
-a row's result is the same to the last bit whatever its batch mates are.
+A CNN's products are of integers with static scales, and its padding is masked, so a row's result is the
+same to the last bit whatever its batch mates are.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from typing import Any
 
 import numpy as np
 import onnxruntime
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import onnx_bytes
 from .pieces import WIDTH
 from .weights import Weights
 
-LAYERS, HEADS, POSITIONS = 6, 12, 128
+LAYERS, HEADS, POSITIONS = 6, 12, 256
 STEP, ZERO = 0.05, 128
 CLIP = 127 * STEP
 _MICROSOFT = "com.microsoft"
 
 
 class Graph:
-    """Builds a graph from the input `vectors`. Each method adds nodes and returns its output's name."""
+    """Builds a graph from the inputs `vectors` and `mask`. A method adds nodes and names its output."""
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
@@ -81,16 +81,26 @@ class Graph:
         self._nodes.append(onnx_bytes.node("TopK", [values, self.integers(count)], [name, f"{name}.at"]))
         return name, self.node("Cast", f"{name}.at", to=onnx_bytes.FLOAT)
 
-    def pool(self, kind: str, values: str) -> str:
-        return self.node(kind, values, self.integers(1), keepdims=1)
+    def masked_max(self, values: str) -> str:
+        lowered = self.node("Mul", self.node("Sub", "mask", self.ones(1)), self.constant(np.float32(1e4)))
+        return self.node("ReduceMax", self.node("Add", values, lowered), self.integers(1), keepdims=1)
 
-    def conv_encoder(self, vectors: str, width: int, dilations: Sequence[int]) -> str:
-        hidden = self.linear(self.standardise(vectors, WIDTH), "encoder.project")
+    def masked_sum(self, values: str) -> str:
+        """Added up in order, so that the padding changes no rounding."""
+        sums = self.node("CumSum", self.node("Mul", values, "mask"), self.constant(np.int64(1)))
+        return self.slice(sums, -1, 2**31)
+
+    def project(self, vectors: str) -> str:
+        return self.linear(self.standardise(vectors, WIDTH), "encoder.project")
+
+    def conv_encoder(self, hidden: str, width: int, dilations: Sequence[int], informed: int = 1) -> str:
+        """It reads the input `mask`, which is 1 at each piece and 0 in the padding."""
+        kept = self.node("Cast", "mask", to=onnx_bytes.BOOL)
         for index, step in enumerate(dilations):
-            if index == len(dilations) - 1:
-                summary = self.standardise(self.pool("ReduceMax", hidden), width)
+            if index == len(dilations) - informed:
+                summary = self.standardise(self.masked_max(hidden), width)
                 hidden = self.node("Add", hidden, self.linear(summary, "encoder.summary"))
-            here = self.standardise(hidden, width)
+            here = self.node("Where", kept, self.standardise(hidden, width), self._zero)
             padded = self.node("Pad", here, self.integers(0, step, 0, 0, step, 0), self._zero)
             before, after = self.slice(padded, 0, -2 * step), self.slice(padded, 2 * step, 2**31)
             windows = self.node("Concat", before, here, after, axis=2)
@@ -115,7 +125,8 @@ class Graph:
         return hidden
 
     def session(self, outputs: Sequence[str], threads: int) -> onnxruntime.InferenceSession:
-        model = onnx_bytes.model(self._nodes, self._constants, "vectors", outputs, {"": 20, _MICROSOFT: 1})
+        opsets = {"": 20, _MICROSOFT: 1}
+        model = onnx_bytes.model(self._nodes, self._constants, ("vectors", "mask"), outputs, opsets)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # it would keep a plan for every shape
@@ -137,12 +148,13 @@ class Graph:
         return self.node("LayerNormalization", self.node("Add", left, right), scale, bias, epsilon=1e-12)
 
 
-def same_length_groups(rows: Sequence[Sequence[int]], most_pieces: int) -> Iterator[list[int]]:
-    """Indices of rows that have one length, in groups small enough to stay in the processor's cache."""
-    by_length: dict[int, list[int]] = {}
-    for index, row in enumerate(rows):
-        by_length.setdefault(len(row), []).append(index)
-    for length, indices in by_length.items():
-        size = max(1, most_pieces // length)
-        for start in range(0, len(indices), size):
-            yield indices[start : start + size]
+def padded_groups(rows: Sequence[Sized], most_pieces: int) -> Iterator[tuple[list[int], NDArray[np.bool_]]]:
+    """Indices of rows of about one length, few enough to stay in the processor's cache, and their mask."""
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    order = (-lengths).argsort(kind="stable")
+    start = 0
+    while start < len(rows):
+        longest = lengths.item(order[start])
+        group = order[start : start + max(1, most_pieces // longest)]
+        yield group.tolist(), np.arange(longest) < lengths[group, None]
+        start += len(group)

@@ -32,20 +32,22 @@ def drop(values: Tensor, rate: float, training: bool) -> Tensor:
 
 
 class ConvEncoder(nn.Module):
-    """Residual dilated convolutions of width three. The last one also sees a summary of the whole text."""
+    """Residual dilated convolutions of width three. The last `informed` also see a summary of the text."""
 
-    def __init__(self, width: int, dilations: Sequence[int], dropout: float = 0.1) -> None:
+    def __init__(self, width: int, dilations: Sequence[int], informed: int = 1, dropout: float = 0.1) -> None:
         super().__init__()
-        self.dilations, self.dropout = list(dilations), dropout
-        self.project = nn.Linear(WIDTH, width)
+        self.dilations, self.informed, self.dropout = list(dilations), informed, dropout
+        self.project: nn.Linear | None = nn.Linear(WIDTH, width)
+        """None in a network whose own table already has the width."""
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in dilations)
         self.summary = nn.Linear(width, width)
 
-    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        hidden: Tensor = self.project(drop(standardise(vectors), self.dropout, self.training))
+    def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
+        if self.project:
+            hidden = self.project(drop(standardise(hidden), self.dropout, self.training))
         length = hidden.shape[1]
         for layer, step in zip(self.layers, self.dilations, strict=True):
-            if layer is self.layers[-1]:
+            if layer is self.layers[-self.informed]:
                 hidden = hidden + self.summary(standardise(masked_max(hidden, mask)))[:, None]
             padded = functional.pad(standardise(hidden) * mask[..., None], (0, 0, step, step))
             windows = torch.cat([padded[:, at : at + length] for at in (0, step, 2 * step)], dim=-1)
@@ -65,7 +67,9 @@ class TransformerLayer(nn.Module):
 
     def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
         query, key, value = self.attend(hidden).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+        # Written out, because on a CPU the fused attention's backward pass is slow in bfloat16.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
+        attended = (scores + (~mask[:, None, None] * -1e4).to(scores.dtype)).softmax(dim=-1) @ value
         hidden = self.mixed(hidden + drop(self.mix(attended.transpose(1, 2).flatten(2)), 0.1, self.training))
         change = self.narrow(functional.gelu(self.widen(hidden)))
         output: Tensor = self.narrowed(hidden + drop(change, 0.1, self.training))
@@ -75,9 +79,9 @@ class TransformerLayer(nn.Module):
 class TransformerEncoder(nn.Module):
     """MiniLM-L6 without its word table, which all networks share."""
 
-    def __init__(self, layers: int = LAYERS) -> None:
+    def __init__(self, layers: int = LAYERS, positions: int = POSITIONS) -> None:
         super().__init__()
-        self.position_vectors = nn.Embedding(POSITIONS, WIDTH)
+        self.position_vectors = nn.Embedding(positions, WIDTH)
         self.embedded = nn.LayerNorm(WIDTH, eps=1e-12)
         self.layers = nn.ModuleList(TransformerLayer() for _ in range(layers))
 

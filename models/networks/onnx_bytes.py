@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-FLOAT = 1
+FLOAT, BOOL = 1, 9
 _ELEMENT_TYPES = {"float32": FLOAT, "uint8": 2, "int8": 3, "int64": 7}
 _IR_VERSION = 9
 
@@ -34,17 +34,17 @@ def node(
 def model(
     nodes: Sequence[bytes],
     constants: Sequence[bytes],
-    source: str,
+    sources: Sequence[str],
     results: Sequence[str],
     opsets: Mapping[str, int],
 ) -> bytes:
-    """A graph from the float tensor `source`, of any shape, to the float tensors `results`."""
+    """A graph from the float tensors `sources`, of any shape, to the float tensors `results`."""
     floats = (2, _message((1, _message((1, FLOAT)))))
     graph = _message(
         *((1, step) for step in nodes),
         (2, "sidestream"),
         *((5, constant) for constant in constants),
-        (11, _message((1, source), floats)),
+        *((11, _message((1, name), floats)) for name in sources),
         *((12, _message((1, name), floats)) for name in results),
     )
     versions = ((8, _message((1, domain), (2, version))) for domain, version in opsets.items())

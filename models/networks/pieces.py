@@ -1,7 +1,9 @@
 """Text to words, words to MiniLM's word pieces, and pieces to its frozen vectors."""
 
+import html
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -17,13 +19,10 @@ WIDTH = 384
 MAX_PIECES_PER_WORD = 8
 
 # A link, a handle, an HTML entity, a run of letters, a number, or a run of one other character.
-WORD = re.compile(r"https?://\S+|www\.\S+|@\w+|&[a-z]{2,4};|[^\W\d_]+|\d+|(\S)\1*")
+WORD = re.compile(r"https?://\S+|www\.\S+|[^\W\d_]+|\d+|@\w+|&(?:amp;)*#?\w{2,6};|(?P<run>\S)(?P=run)*")
 _STRETCHED = re.compile(r"(\D)\1{2,}")
 _SPELLINGS = {
-    "&amp;": "and",
     "&": "and",
-    "&lt;": "<",
-    "&gt;": ">",
     "’": "'",
     "‘": "'",
     "`": "'",
@@ -52,7 +51,7 @@ class Pieces:
         self._model = WordPiece(self.ids, unk_token="[UNK]")
         weights = load_weights(folder / "table.safetensors")
         self.version = weights.version
-        self._table, self._scales = weights.quantised("table")
+        self._table, self._scales = self.quantised = weights.quantised("table")
         self.of_word = lru_cache(maxsize=50_000)(self._split)
 
     def vectors(self, ids: Ids) -> Floats:
@@ -74,6 +73,8 @@ class Pieces:
         """Lower-case a word and undo accents and stretching ("sooooo")."""
         if word.startswith(("http://", "https://", "www.")) or word.startswith("HTTPURL"):
             return "link"
+        if word[0] == "&":  # scrapers escape some entities twice
+            word = html.unescape(html.unescape(word)).strip() or "*"
         if word[0] == "@":
             return "@"
         if not word[0].isalnum() and word not in _SPELLINGS:
@@ -93,3 +94,11 @@ class Pieces:
 @cache
 def load_pieces(folder: Path) -> Pieces:
     return Pieces(folder)
+
+
+def pad_rows(rows: Sequence[Ids]) -> Ids:
+    """Rows as one array, filled with 0, which is the padding piece."""
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    padded = np.zeros((len(rows), lengths.max(), *rows[0].shape[1:]), np.int64)
+    padded[np.arange(padded.shape[1]) < lengths[:, None]] = np.concatenate(rows)
+    return padded

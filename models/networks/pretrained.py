@@ -7,6 +7,7 @@ from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
 
 from ...config import UserError
+from ...config.files import write_whole
 from .graph import LAYERS, POSITIONS
 from .layers import TransformerEncoder
 from .weights import save_weights
@@ -40,8 +41,8 @@ def build_pieces(folder: Path) -> None:
     source = download()
     table = load_file(source / "model.safetensors")["embeddings.word_embeddings.weight"]
     save_weights(folder / "table.safetensors", {"table": table.numpy()}, limit=127)
-    (folder / "vocabulary.txt").write_bytes((source / "vocab.txt").read_bytes().rstrip(b"\n"))
-    (folder / "CARD.md").write_text(_CARD)
+    write_whole(folder / "vocabulary.txt", (source / "vocab.txt").read_bytes().rstrip(b"\n"))
+    write_whole(folder / "CARD.md", _CARD.encode())
 
 
 def pretrained_encoder() -> TransformerEncoder:

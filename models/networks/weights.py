@@ -15,6 +15,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from ...config import UserError
+from ...config.files import write_whole
 from ..bundle import version_of
 
 Floats = NDArray[np.float32]
@@ -50,8 +51,7 @@ def save_weights(path: Path, arrays: Mapping[str, Floats], limit: int = MULTIPLY
             stored[name], stored[f"{name}.scale"] = quantise(array, limit)
         else:
             stored[name] = array
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(save(stored))
+    write_whole(path, save(stored))
 
 
 def load_weights(path: Path) -> Weights:
@@ -73,8 +73,7 @@ def load_description(folder: Path, kind: type[Description]) -> tuple[Description
 
 
 def save_description(folder: Path, description: msgspec.Struct) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "model.json").write_bytes(msgspec.json.encode(description) + b"\n")
+    write_whole(folder / "model.json", msgspec.json.encode(description) + b"\n")
 
 
 def sigmoid(logits: Floats) -> Floats:

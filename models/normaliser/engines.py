@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..networks.graph import Graph, same_length_groups
-from ..networks.pieces import WIDTH, Pieces
+from ..networks.graph import Graph, padded_groups
+from ..networks.pieces import WIDTH, Ids, Pieces, pad_rows
 from ..networks.weights import Floats, Weights
+from .shape import DILATIONS
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-DILATIONS = (1, 2)
 NEAREST = 16
 """Confidence is shared among this many concepts; the rest hold next to none."""
 _CACHED_PIECES = 512
@@ -31,19 +31,16 @@ class Nearest(NamedTuple):
 
 
 class Engine(Protocol):
-    def __call__(self, rows: Sequence[Sequence[int]]) -> Nearest: ...
+    def __call__(self, rows: Sequence[Ids]) -> Nearest: ...
 
 
 class OnnxEngine:
     def __init__(self, weights: Weights, pieces: Pieces, threads: int = 1) -> None:
         graph, width = Graph(weights), len(weights.arrays["encoder.project.bias"])
-        hidden = graph.conv_encoder("vectors", width, DILATIONS)
-        pooled = (
-            ("ReduceMax", hidden, width),
-            ("ReduceMean", hidden, width),
-            ("ReduceMean", "vectors", WIDTH),
-        )
-        parts = [graph.standardise(graph.pool(kind, values), size) for kind, values, size in pooled]
+        hidden = graph.conv_encoder(graph.project("vectors"), width, DILATIONS)
+        length = graph.masked_sum("mask")
+        means = [graph.node("Div", graph.masked_sum(values), length) for values in (hidden, "vectors")]
+        parts = list(map(graph.standardise, (graph.masked_max(hidden), *means), (width, width, WIDTH)))
         blended = graph.linear(graph.node("Concat", *parts, axis=2), "blend")
         vectors = graph.slice(blended, 0, WIDTH, axis=2)
         products = graph.linear(graph.standardise(vectors, WIDTH), "concepts")
@@ -52,18 +49,17 @@ class OnnxEngine:
         self._session = graph.session([*outputs, graph.slice(blended, WIDTH, WIDTH + 1, axis=2)], threads)
         self._pieces = pieces
 
-    def __call__(self, rows: Sequence[Sequence[int]]) -> Nearest:
+    def __call__(self, rows: Sequence[Ids]) -> Nearest:
         cosines, concepts, vectors, no_concept = _in_order(
-            (
-                group,
-                self._session.run(
-                    None, {"vectors": self._pieces.vectors(np.array([rows[at] for at in group]))}
-                ),
-            )
-            for group in same_length_groups(rows, _CACHED_PIECES)
+            (group, self._run(pad_rows([rows[at] for at in group]), mask))
+            for group, mask in padded_groups(rows, _CACHED_PIECES)
         )
         length = WIDTH**0.5  # of any standardised vector
         return Nearest(cosines / length, concepts, vectors / length, no_concept)
+
+    def _run(self, ids: Ids, mask: NDArray[np.bool_]) -> Any:
+        inputs = {"vectors": self._pieces.vectors(ids), "mask": mask[..., None].astype(np.float32)}
+        return self._session.run(None, inputs)
 
 
 class TorchEngine:
@@ -73,9 +69,9 @@ class TorchEngine:
 
         sizes = len(weights.arrays["concepts.weight"]), len(weights.arrays["encoder.project.bias"])
         self._network = NormaliserNetwork(*sizes)
-        self.accelerator = Accelerator(self._network, weights, pieces, device)
+        self.accelerator = Accelerator(self._network, weights, pieces.table(), device)
 
-    def __call__(self, rows: Sequence[Sequence[int]]) -> Nearest:
+    def __call__(self, rows: Sequence[Ids]) -> Nearest:
         return _in_order(self.accelerator.run(self._nearest, rows))
 
     def _nearest(self, ids: "Tensor") -> list["Tensor"]:

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from ..networks.layers import ConvEncoder, masked_max, masked_mean, standardise
 from ..networks.pieces import WIDTH
-from .engines import DILATIONS
+from .shape import DILATIONS
 
 CONV_WIDTH = 256
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import numpy as np
 
-from ..bundle import model_folder, version_of
+from ..bundle import BUNDLED, model_folder, version_of
 from ..networks.devices import choose_device
 from ..networks.pieces import load_pieces
 from ..networks.weights import Floats, load_description, load_weights, sigmoid
@@ -22,6 +22,10 @@ CANDIDATES = 5
 # Two phrases lie closer together than a phrase and a learned concept do, so a team's phrase
 # competes with this much taken off its cosine.
 _ADDED_HANDICAP = 0.12
+# It abstains sooner than invent one of these.
+_GRAVEST = ("Death", "Sudden death", "Completed suicide", "Suicide attempt", "Suicidal ideation")
+_GRAVEST_CONFIDENCE = 0.6
+_MOST_REMEMBERED = 20_000
 
 
 class Description(msgspec.Struct):
@@ -33,6 +37,8 @@ class Description(msgspec.Struct):
     ceiling: float
     """The share of the surest answers that are right."""
     least_confidence: float = 0.2
+    context: dict[str, dict[str, float]] | None = None
+    """What a post's words and drugs add to each concept's logit. The first layout has none."""
 
 
 class Coding(NamedTuple):
@@ -53,6 +59,10 @@ class Normaliser:
         folder = model_folder("normaliser", settings.models)
         self._pieces = load_pieces(model_folder("pieces", settings.models))
         self._description, described = load_description(folder, Description)
+        if self._description.context is None:
+            bundled, also_described = load_description(BUNDLED / "normaliser", Description)
+            self._description.context, described = bundled.context, described + also_described
+        self.context = self._description.context or {}
         weights = load_weights(folder / "weights.safetensors")
         self.concepts = Concepts.load(settings)
         self.version = version_of(weights.version.encode(), described)
@@ -66,28 +76,42 @@ class Normaliser:
         added_words = [word for phrase in added for word in plain_words(phrase, self._pieces)]
         self._encode = PhraseEncoder(self._pieces, [*self._description.known_words, *added_words])
         self._added_concepts = list(added.values())
-        self._added_vectors = self.engine(list(map(self._encode, added))).vectors if added else None
+        self._added_vectors = (
+            self.engine([np.array(self._encode(phrase)) for phrase in added]).vectors if added else None
+        )
         self._exact = {
-            name.casefold(): self.concepts.twins.get(concept, concept)
-            for concept, name in self.concepts.names.items()
+            name.casefold(): self.concepts.answered(concept) for concept, name in self.concepts.names.items()
         }
         self._exact |= {phrase.casefold(): concept for phrase, concept in added.items()}
+        self._gravest = set(map(self.concepts.find, _GRAVEST))
+        self._remembered: dict[str, Coding] = {}
 
     def normalise(self, phrases: Sequence[str]) -> list[Coding]:
-        distinct = list(dict.fromkeys(phrases))
-        if not distinct:
-            return []
-        rows = [self._encode(phrase) for phrase in distinct]
+        """Codings of the same phrase are one object, which must not be changed."""
+        known = self._remembered = self._remembered if len(self._remembered) < _MOST_REMEMBERED else {}
+        if new := [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]:
+            known |= self._code(new)
+        return [known[phrase] for phrase in phrases]
+
+    def sure_of(self, candidates: list[Candidate]) -> Candidate | None:
+        """The first candidate, unless it is too unlikely to answer with."""
+        best = candidates[0]
+        least = (
+            _GRAVEST_CONFIDENCE if best.concept_id in self._gravest else self._description.least_confidence
+        )
+        return best if best.confidence >= least else None
+
+    def _code(self, distinct: list[str]) -> dict[str, Coding]:
+        rows = [np.array(self._encode(phrase)) for phrase in distinct]
         nearest = self.engine(rows)
         cosines, concepts = self._with_added(nearest)
         chances = np.exp(self._description.sharpness * (cosines - cosines[:, :1]).astype(np.float64))
         medical = np.where([len(row) > 2 for row in rows], sigmoid(-nearest.no_concept[:, 0]), 0.0)
         chances *= (self._description.ceiling * medical / chances.sum(axis=1))[:, None]
-        codings = {
+        return {
             phrase: self._coding(phrase, ranked, best)
             for phrase, ranked, best in zip(distinct, concepts, chances[:, :CANDIDATES].tolist(), strict=True)
         }
-        return [codings[phrase] for phrase in phrases]
 
     def _with_added(self, nearest: Nearest) -> tuple[Floats, list[list[str]]]:
         """The nearest concepts and their cosines, once a team's own phrases have had their say."""
@@ -118,6 +142,4 @@ class Normaliser:
         candidates = [
             Candidate(concept, names[concept], round(chance, 3)) for concept, chance in ranked[:CANDIDATES]
         ]
-        return Coding(
-            candidates, candidates[0] if ranked[0][1] >= self._description.least_confidence else None
-        )
+        return Coding(candidates, self.sure_of(candidates))

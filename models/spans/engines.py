@@ -4,50 +4,46 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-from msgspec import Struct
 
-from ..networks.graph import Graph, same_length_groups
-from ..networks.pieces import WIDTH, Pieces
+from ..networks.graph import Graph, padded_groups
+from ..networks.pieces import WIDTH, Ids, Pieces, pad_rows
 from ..networks.weights import Floats, Weights
-from .windows import Window
+from .description import Shape
+from .windows import MARKS
 
-_CACHED_PIECES = 512
-
-
-class Shape(Struct, frozen=True):
-    """A CNN if it has dilations, otherwise a transformer."""
-
-    width: int = WIDTH
-    dilations: tuple[int, ...] = ()
-    layers: int = 0
+_CACHED_PIECES = 640
 
 
 class Engine(Protocol):
-    def __call__(self, windows: Sequence[Window]) -> list[Floats]:
+    def __call__(self, windows: Sequence[Ids]) -> list[Floats]:
         """For each window, a row of logits for each of its pieces."""
 
 
 class OnnxEngine:
     def __init__(self, shape: Shape, weights: Weights, pieces: Pieces, threads: int = 1) -> None:
-        graph = Graph(weights)
+        graph, has_table = Graph(weights), "table" in weights.arrays
         if shape.dilations:
-            hidden = graph.conv_encoder("vectors", shape.width, shape.dilations)
+            hidden = "vectors" if has_table else graph.project("vectors")
+            hidden = graph.conv_encoder(hidden, shape.width, shape.dilations, shape.informed)
         else:
             hidden = graph.transformer_encoder("vectors", shape.layers)
         self._session = graph.session([graph.linear(graph.standardise(hidden, shape.width), "head")], threads)
-        self._pieces, self._drug_vectors = pieces, weights.floats("drug_vectors.weight")
+        self._table, self._scales = weights.quantised("table") if has_table else pieces.quantised
+        self._drug_vectors = weights.floats("drug_vectors.weight")
+        self._mark_vectors = weights.floats("mark_vectors.weight")
         # The transformer's scales come from its input, so each window goes alone.
         self._most_pieces = _CACHED_PIECES if shape.dilations else 1
 
-    def __call__(self, windows: Sequence[Window]) -> list[Floats]:
+    def __call__(self, windows: Sequence[Ids]) -> list[Floats]:
         logits: dict[int, Floats] = {}
-        for group in same_length_groups([window.ids for window in windows], self._most_pieces):
-            vectors = self._pieces.vectors(np.array([windows[index].ids for index in group]))
-            drugs = np.array([windows[index].drugs for index in group])
-            named = drugs.nonzero()
-            vectors[named] += self._drug_vectors[drugs[named]]
-            logits.update(zip(group, self._session.run(None, {"vectors": vectors})[0], strict=True))
-        return [logits[index] for index in range(len(windows))]
+        for group, mask in padded_groups(windows, self._most_pieces):
+            ids, drugs, marks = pad_rows([windows[at] for at in group]).transpose(2, 0, 1)
+            vectors = self._table[ids] * self._scales[ids][..., None]
+            marked = marks.nonzero()
+            vectors[marked] += self._drug_vectors[drugs[marked]] + self._mark_vectors[marks[marked]]
+            inputs = {"vectors": vectors, "mask": mask[..., None].astype(np.float32)}
+            logits.update(zip(group, self._session.run(None, inputs)[0], strict=True))
+        return [logits[at][: len(window)] for at, window in enumerate(windows)]
 
 
 class TorchEngine:
@@ -55,16 +51,22 @@ class TorchEngine:
         from ..networks.accelerated import Accelerator
         from .network import TaggerNetwork
 
-        network = TaggerNetwork.of_shape(shape, len(weights.arrays["drug_vectors.weight"]))
-        self.accelerator = Accelerator(network, weights, pieces, device)
+        table = weights.floats("table") if "table" in weights.arrays else pieces.table()
+        self.accelerator = Accelerator(TaggerNetwork.to_hold(shape, weights), weights, table, device)
 
-    def __call__(self, windows: Sequence[Window]) -> list[Floats]:
+    def __call__(self, windows: Sequence[Ids]) -> list[Floats]:
         network, table = self.accelerator.network, self.accelerator.table
         logits: dict[int, Floats] = {}
-        for batch, (rows,) in self.accelerator.run(
-            lambda ids, drugs: [network(table[ids], drugs, ids != 0)],
-            [window.ids for window in windows],
-            [window.drugs for window in windows],
+        for batch, (found,) in self.accelerator.run(
+            lambda rows: [network(table[rows[..., 0]], rows)], windows
         ):
-            logits.update(zip(batch, rows, strict=True))
-        return [logits[index][: len(window.ids)] for index, window in enumerate(windows)]
+            logits.update(zip(batch, found, strict=True))
+        return [logits[at][: len(window)] for at, window in enumerate(windows)]
+
+
+def load_engine(shape: Shape, weights: Weights, pieces: Pieces, device: str, threads: int = 1) -> Engine:
+    if "mark_vectors.weight" not in weights.arrays:  # the first layout has none
+        weights.arrays["mark_vectors.weight"] = np.zeros((MARKS, WIDTH), np.float32)
+    if device == "cpu":
+        return OnnxEngine(shape, weights, pieces, threads)
+    return TorchEngine(shape, weights, pieces, device)

@@ -1,50 +1,65 @@
-"""The cascade: a CNN reads every window, and MiniLM reads again those that the CNN is unsure of."""
+"""The cascade: a gate clears some windows, a CNN reads the rest, and MiniLM those that leave it in doubt."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from ..bundle import model_folder, version_of
 from ..networks.devices import choose_device
 from ..networks.pieces import load_pieces
-from ..networks.weights import Weights, load_description, load_weights
-from ..records import DrugMention
-from .decoding import Mention, mentions_in
-from .engines import Engine, OnnxEngine, Shape, TorchEngine
-from .windows import Windower
+from ..networks.weights import Floats, Weights, load_description, load_weights, sigmoid
+from ..records import ROLES, Document
+from .description import Description, Shape
+from .engines import Engine, load_engine
+from .gate import NOTHING, Gate, is_brief
+from .outputs import COLUMNS, HOLDS_REPORT, MENTION_COLUMNS, ROLE, SERIOUS
+from .windows import Windower, Windows
+from .words import Splitter, Words
 
 if TYPE_CHECKING:
     from ...config import Settings
 
+_LARGE_SHARE, _LARGE_SHARE_OF_FIRST_LAYOUT = 0.8, 0.6
 
-class Description(msgspec.Struct):
-    """The contents of `model.json`."""
 
-    drugs: list[str]
-    """Those with a vector of their own."""
-    small: Shape
-    large: Shape
-    blame: dict[str, float] = {}
-    """The weight of each feature in choosing a suspect drug."""
-    threshold: float = 0.5
-    """The score at which a report is as likely as not: training had more reports than a stream has."""
-    doubt: tuple[float, float] = (0.4, 0.85)
-    """By default, a window is read again when the CNN scores one of its mentions in this range."""
+@dataclass
+class Reading:
+    """What the taggers make of a batch of posts."""
+
+    words: Words
+    logits: Floats
+    """A row for each word. Its HOLDS_REPORT is that of its window."""
+    products: Floats
+    """For each post, the logits of its product's roles."""
 
 
 class Tagger:
-    def __init__(self, settings: "Settings") -> None:
+    """One folder's pair of taggers."""
+
+    def __init__(self, settings: "Settings", folder: Path | None = None) -> None:
         self._settings, self._device = settings, choose_device(settings.device)
-        folder = model_folder("spans", settings.models)
-        self._pieces = load_pieces(model_folder("pieces", settings.models))
+        folder = folder or model_folder("spans", settings.models)
+        self.pieces = load_pieces(model_folder("pieces", settings.models))
         self.description, described = load_description(folder, Description)
-        self._windower = Windower(self._pieces, self.description.drugs)
+        self._first_layout = self.description.layout == 1
+        self.split = Splitter(self.pieces)
+        self._window = Windower(
+            self.pieces, self.description.drugs, self.description.room, headed=not self._first_layout
+        )
         small = load_weights(folder / "small.safetensors")
         self._large_weights = load_weights(folder / "large.safetensors")
         self.small = self._engine(self.description.small, small)
-        parts = (small.version, self._large_weights.version, settings.profile)
+        parts = [small.version, self._large_weights.version, settings.profile]
+        self._gate = None
+        if self.description.gate and settings.profile != "accurate":
+            gate = load_weights(folder / "gate.safetensors")
+            self._gate = Gate(gate, self.description.gate)
+            parts.append(gate.version)
         self.version = version_of(described, *(part.encode() for part in parts))
 
     @cached_property
@@ -52,33 +67,50 @@ class Tagger:
         """Built on first use, which a short run may never reach."""
         return self._engine(self.description.large, self.__dict__.pop("_large_weights"))
 
-    def read(self, texts: Sequence[str], drugs: Sequence[Sequence[DrugMention]]) -> list[list[Mention]]:
-        """The mentions in each text, given the drugs that it names."""
-        windows = [
-            (number, window)
-            for number, (text, named) in enumerate(zip(texts, drugs, strict=True))
-            for window in self._windower(text, named)
-        ]
-        logits = self.small([window for _, window in windows])
-        found = [
-            mentions_in(texts[n], window, rows) for (n, window), rows in zip(windows, logits, strict=True)
-        ]
-        if again := [index for index, mentions in enumerate(found) if self._in_doubt(mentions)]:
-            for index, second in zip(again, self.large([windows[at][1] for at in again]), strict=True):
-                number, window = windows[index]
-                found[index] = mentions_in(texts[number], window, (logits[index] + second) / 2)
-        by_text: list[list[Mention]] = [[] for _ in texts]
-        for (number, _), mentions in zip(windows, found, strict=True):
-            by_text[number] += mentions
-        return by_text
+    def read(self, documents: Sequence[Document], words: Words) -> Reading:
+        """`words` are what `split` gives for the documents."""
+        windows = self._window(documents, words)
+        products = np.zeros((len(documents), len(ROLES)), np.float32)
+        if not windows.rows:
+            return Reading(words, np.zeros((0, COLUMNS), np.float32), products)
+        logits = self._first_reading(windows)
+        again = np.flatnonzero(self._in_doubt(logits, windows)).tolist()
+        share = _LARGE_SHARE_OF_FIRST_LAYOUT if self._first_layout else _LARGE_SHARE
+        for at, second in zip(
+            again, self.large([windows.rows[at] for at in again]) if again else (), strict=True
+        ):
+            first = logits[windows.heads[at] :][: len(second)]
+            first += share * (second - first)
+        heads, of_words = logits[windows.heads], logits[windows.places]
+        of_words[:, HOLDS_REPORT] = heads[:, HOLDS_REPORT].repeat(windows.sizes)
+        if logits.shape[1] > MENTION_COLUMNS:
+            products[windows.posts] = -np.inf
+            np.maximum.at(products, windows.posts, heads[:, ROLE])
+        return Reading(words, of_words, products)
 
-    def _in_doubt(self, mentions: list[Mention]) -> bool:
+    def _first_reading(self, windows: Windows) -> Floats:
+        if self._gate is None or not (cleared := self._gate(windows.rows, windows.heads)).any():
+            return np.concatenate(self.small(windows.rows))
+        lengths = list(map(len, windows.rows))
+        logits = np.tile(NOTHING, (sum(lengths), 1))
+        if rest := [windows.rows[at] for at in np.flatnonzero(~cleared).tolist()]:
+            logits[~cleared.repeat(lengths)] = np.concatenate(self.small(rest))
+        return logits
+
+    def _in_doubt(self, logits: Floats, windows: Windows) -> NDArray[np.bool_]:
+        """Whether it may be serious, and whether a short text holds a report, are worth MiniLM's time."""
+        heads, places = windows.heads, windows.places
         if self._settings.profile == "accurate":
-            return bool(mentions)
+            return np.ones(len(heads), bool)
         low, high = self.description.doubt
-        return any(low <= mention.score <= high for mention in mentions)
+        holds = sigmoid(logits[heads, HOLDS_REPORT])
+        doubtful = (low <= holds) & (holds <= high)
+        if self._first_layout:
+            return doubtful
+        doubtful[doubtful] = [is_brief(windows.rows[at]) for at in np.flatnonzero(doubtful).tolist()]
+        low, high = self.description.grave_doubt
+        serious = sigmoid(np.maximum.reduceat(logits[places, SERIOUS], places.searchsorted(heads)))
+        return doubtful | ((low <= serious) & (serious <= high))
 
     def _engine(self, shape: Shape, weights: Weights) -> Engine:
-        if self._device == "cpu":
-            return OnnxEngine(shape, weights, self._pieces, self._settings.threads)
-        return TorchEngine(shape, weights, self._pieces, self._device)
+        return load_engine(shape, weights, self.pieces, self._device, self._settings.threads)

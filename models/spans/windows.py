@@ -1,103 +1,101 @@
-"""A post as the taggers see it: windows of whole sentences, with each drug name as a single piece."""
+"""Posts as the taggers see them: windows of whole sentences, each under the post's product and condition."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, compress
+from functools import lru_cache
 
-from ..networks.pieces import WORD, Pieces
-from ..records import DrugMention
+import numpy as np
 
-WINDOW_PIECES = 80
+from ..networks.pieces import WORD, Ids, Pieces
+from ..records import Document
+from .words import DRUG_PIECE, Words
+
 NO_DRUG, ANY_DRUG = 0, 1
-_DRUG_PIECE = "medication"
+# A piece's mark says that it is in the heading, or which medicine it names: the product, or the first,
+# second or a later other one. So the taggers can tell that a brand and its generic are the same.
+HEADING, PRODUCT, OTHER, MARKS = 1, 2, 3, 6
+_CONDITION_PIECES = 12
 
 
-@dataclass(slots=True)
-class Window:
-    """Word `n` spans `starts[n]:ends[n]` of the post, and its first piece is `ids[firsts[n]]`."""
-
-    ids: list[int]
-    drugs: list[int]
-    """For each piece: NO_DRUG, ANY_DRUG, or the number of a drug that has a vector of its own."""
-    firsts: list[int]
-    starts: list[int]
-    ends: list[int]
-
-
-_Word = tuple[int, int, tuple[int, ...], int]  # start, end, pieces, drug
+@dataclass
+class Windows:
+    rows: list[Ids]
+    """For each window, a row for each piece: its id, its drug's number and its mark."""
+    posts: list[int]
+    """The post of each window."""
+    heads: Ids
+    """Where each window begins, among all the windows' pieces end to end."""
+    places: Ids
+    """Where each word's first piece is among them."""
+    sizes: list[int]
+    """The number of words in each window."""
 
 
 class Windower:
-    """Cuts posts into windows. Nothing is truncated: every word is in exactly one."""
+    """Cuts posts into windows of at most `room` pieces of text. Every word is in exactly one."""
 
-    def __init__(self, pieces: Pieces, known_drugs: Sequence[str]) -> None:
-        self._pieces = pieces
+    def __init__(self, pieces: Pieces, known_drugs: Sequence[str], room: int, *, headed: bool = True) -> None:
+        self._pieces, self._room, self._headed = pieces, room, headed
         self._drug_numbers = {name: number for number, name in enumerate(known_drugs, ANY_DRUG + 1)}
-        self._drug_pieces = (pieces.ids[_DRUG_PIECE],)
-        self._stop = (pieces.ids["."],)
-        self._sentence_ends = {(pieces.ids[mark],) for mark in ".!?"}
-        self._clause_ends = {(pieces.ids[mark],) for mark in (",", ";", "and", "but")}
+        self._tail = np.array([[pieces.last, NO_DRUG, 0]])
+        self._sentence_ends = [pieces.ids[mark] for mark in ".!?"]
+        self._clause_ends = [pieces.ids[mark] for mark in (",", ";", "and", "but")]
+        self._heading = lru_cache(maxsize=4096)(self._make_heading)
 
-    def __call__(self, text: str, drugs: Sequence[DrugMention]) -> list[Window]:
-        words = self._words(text, drugs)
-        return [self._window(part) for part in self._parts(text, words)]
+    def __call__(self, documents: Sequence[Document], words: Words) -> Windows:
+        body, firsts = self._body(documents, words), words.firsts
+        rows, posts, sizes, shifts, heads = [], [], [], [], [0]
+        for post, document in enumerate(documents):
+            heading = self._heading(document.assumed_drug, document.post.condition)
+            for start, end in self._parts(words, words.bounds[post], words.bounds[post + 1]):
+                first = firsts.item(start)
+                rows.append(np.concatenate((heading, body[first : firsts.item(end)], self._tail)))
+                posts.append(post)
+                sizes.append(end - start)
+                shifts.append(heads[-1] + len(heading) - first)
+                heads.append(heads[-1] + len(rows[-1]))
+        places = firsts[:-1] + np.repeat(np.array(shifts, np.int64), sizes)
+        return Windows(rows, posts, np.array(heads[:-1], np.int64), places, sizes)
 
-    def _words(self, text: str, drugs: Sequence[DrugMention]) -> list[_Word]:
-        words: list[_Word] = []
-        start = 0
-        for drug in drugs:
-            if drug.start >= start:
-                self._add_words(words, text, start, drug.start)
-                words.append(
-                    (drug.start, drug.end, self._drug_pieces, self._drug_numbers.get(drug.name, ANY_DRUG))
-                )
-                start = drug.end
-        self._add_words(words, text, start, len(text))
-        return words
+    def _body(self, documents: Sequence[Document], words: Words) -> Ids:
+        body = np.zeros((len(words.ids), 3), np.int64)
+        body[:, 0] = words.ids
+        named = []
+        for document, drugs in zip(documents, words.drugs, strict=True):
+            marks = {document.assumed_drug: PRODUCT}
+            for drug, word in drugs:
+                mark = marks.setdefault(drug.name, min(OTHER + len(marks) - 1, MARKS - 1))
+                named.append((word, self._drug_numbers.get(drug.name, ANY_DRUG), mark))
+        if named:
+            table = np.array(named)
+            body[words.firsts[table[:, 0]], 1:] = table[:, 1:]
+        return body
 
-    def _add_words(self, words: list[_Word], text: str, start: int, end: int) -> None:
-        of_word = self._pieces.of_word
-        while True:
-            line_end = text.find("\n", start, end)
-            matches = WORD.finditer(text, start, end if line_end < 0 else line_end)
-            words += [(m.start(), m.end(), ids, NO_DRUG) for m in matches if (ids := of_word(m[0]))]
-            if line_end < 0:
-                return
-            # Titles and list items end in a line break where prose has a full stop.
-            if words and text[words[-1][1] - 1].isalnum():
-                words.append((line_end, line_end + 1, self._stop, NO_DRUG))
-            start = line_end + 1
+    def _make_heading(self, product: str | None, condition: str | None) -> Ids:
+        ids = self._pieces.ids
+        rows = [(self._pieces.first, NO_DRUG, 0)]
+        if self._headed and product:
+            rows.append((ids[DRUG_PIECE], self._drug_numbers.get(product, ANY_DRUG), PRODUCT))
+        if self._headed and condition:
+            told = [piece for word in WORD.finditer(condition) for piece in self._pieces.of_word(word[0])]
+            rows += [(piece, NO_DRUG, HEADING) for piece in (ids["for"], *told[:_CONDITION_PIECES])]
+        return np.array([*rows, (self._pieces.last, NO_DRUG, HEADING)] if len(rows) > 1 else rows)
 
-    def _parts(self, text: str, words: list[_Word]) -> Iterator[list[_Word]]:
-        left = sum(len(word[2]) for word in words)
-        start = 0
-        while left > WINDOW_PIECES:
-            end = self._cut(text, words, start, left)
-            yield words[start:end]
-            left -= sum(len(word[2]) for word in words[start:end])
-            start = end
-        if left:
-            yield words[start:]
+    def _parts(self, words: Words, start: int, end: int) -> Iterator[tuple[int, int]]:
+        while (left := words.firsts.item(end) - words.firsts.item(start)) > self._room:
+            cut = self._cut(words, start, min(self._room, left - self._room // 3))
+            yield start, cut
+            start = cut
+        if start < end:
+            yield start, end
 
-    def _cut(self, text: str, words: list[_Word], start: int, left: int) -> int:
+    def _cut(self, words: Words, start: int, room: int) -> int:
         """End at a sentence, or failing that a clause, and leave no scrap without context behind."""
-        room = min(WINDOW_PIECES, left - WINDOW_PIECES // 4)
-        end, used, sentence, clause = start, 0, 0, 0
-        while used + len(words[end][2]) <= room:
-            _, word_end, ids, _ = words[end]
-            used, end = used + len(ids), end + 1
-            if used > WINDOW_PIECES // 4 and not (
-                words[end][0] == word_end and text[words[end][0]].isdigit()
-            ):  # 2.5 mg
-                sentence = end if ids in self._sentence_ends else sentence
-                clause = end if ids in self._clause_ends else clause
-        return sentence or clause or end
-
-    def _window(self, words: list[_Word]) -> Window:
-        starts, ends, pieces, named = zip(*words, strict=True)
-        ids = [self._pieces.first, *chain.from_iterable(pieces), self._pieces.last]
-        firsts = list(accumulate(map(len, pieces[:-1]), initial=1))
-        drugs = [NO_DRUG] * len(ids)
-        for first, drug in compress(zip(firsts, named, strict=True), named):
-            drugs[first] = drug
-        return Window(ids, drugs, firsts, list(starts), list(ends))
+        reach = words.firsts[start] + np.array([self._room // 4, room])
+        low, high = (words.firsts.searchsorted(reach, "right") - 1).tolist()
+        ids = words.ids[words.firsts[low:high]]
+        spaced = words.ends[low:high] < words.starts[low + 1 : high + 1]  # not the stop in 2.5 mg
+        for marks in (self._sentence_ends, self._clause_ends):
+            if len(found := np.flatnonzero(np.isin(ids, marks) & spaced)):
+                return int(low + found[-1] + 1)
+        return int(high)

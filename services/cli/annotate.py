@@ -1,7 +1,7 @@
 """`sidestream annotate`"""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -91,13 +91,7 @@ def _print_for_people(annotation: "Annotation") -> None:
     if annotation.skipped:
         print(printable(f"{annotation.id}: skipped ({annotation.skipped})\n"))
         return
-    drugs = [
-        drug.name if drug.text.lower() == drug.name else f"{drug.name} ({drug.text})"
-        for drug in annotation.drugs
-    ]
-    if annotation.assumed_drug and not drugs:
-        drugs = [f"{annotation.assumed_drug} (assumed)"]
-    lines = [f"{annotation.id}: {annotation.text}", f"  drugs: {', '.join(dict.fromkeys(drugs)) or 'none'}"]
+    lines = [f"{annotation.id}: {annotation.text}", f"  drugs: {', '.join(_drugs(annotation)) or 'none'}"]
     for reaction in annotation.reactions:
         concept = f"{reaction.concept} ({reaction.confidence:.2f})" if reaction.concept else "not coded"
         suspects = f" with {', '.join(reaction.drugs)}" if reaction.drugs else ""
@@ -107,4 +101,19 @@ def _print_for_people(annotation: "Annotation") -> None:
         )
     if not annotation.reactions:
         lines.append("  reactions: none")
+    facts: dict[str, Sequence[str]] = {
+        "serious": ["possibly"] if annotation.possibly_serious else annotation.seriousness,
+        "situations": annotation.tags,
+        "details": [f"{detail.kind} {detail.value}" for detail in annotation.details],
+    }
+    lines += [f"  {name}: {', '.join(found).replace('_', ' ')}" for name, found in facts.items() if found]
     print(printable("\n".join(lines)), end="\n\n")
+
+
+def _drugs(annotation: "Annotation") -> Iterable[str]:
+    """Roles are shown only where there is a choice of suspect."""
+    shown = {annotation.assumed_drug: ("assumed", annotation.assumed_role)} if annotation.assumed_drug else {}
+    shown |= {drug.name: (drug.text, drug.role) for drug in annotation.drugs}
+    for name, (written, role) in shown.items():
+        as_written = "" if written.lower() == name else f" ({written})"
+        yield f"{name}{as_written} as {role}" if len(shown) > 1 and role else f"{name}{as_written}"

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 @evaluate.command("replay")
 def evaluate_replay(
     archive: Annotated[
-        Path, typer.Argument(help="JSON Lines with gold reactions, brat files or an SMM4H split.")
+        Path, typer.Argument(help="JSON Lines with gold reactions, brat files or a corpus's folder.")
     ],
     split: Annotated[
-        str, typer.Option(metavar="NAME", help="Which split, if the archive is CADEC.")
+        str, typer.Option(metavar="NAME", help="Which split of CADEC, webmd-spans or patient-text.")
     ] = "test",
     compare: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Also run these retrained models, and compare.")
@@ -78,6 +78,8 @@ def _print(name: str, evaluation: "Evaluation") -> None:
     print("Gold reports lost:", ", ".join(f"{step} {count}" for step, count in evaluation.lost.items()))
     if evaluation.attribution.of:
         print(f"Right drug blamed: {evaluation.attribution.right} of {evaluation.attribution.of}")
+    for name, share in evaluation.shares.items():
+        print(f"{name.capitalize()}: {share.right / share.of:.1%} ({share.right:,} of {share.of:,})")
     speed = evaluation.speed
     print(
         f"Speed: {speed.posts_per_second:,.0f} posts a second in one process; latency "

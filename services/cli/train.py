@@ -115,7 +115,7 @@ def normaliser(
 ) -> None:
     """Train the normaliser."""
     folder = data_folder(data)
-    from ...models.normaliser.training.build import train_normaliser
+    from ...models.normaliser.training import train_normaliser
 
     train_normaliser(folder, output, _run(output, seed, effort, device), extra or [])
     _report(output, "normaliser")

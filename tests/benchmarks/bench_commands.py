@@ -1,4 +1,4 @@
-"""Whole processes, start-up included: `--help`, `annotate` and `replay` on the real tweets.
+"""Whole processes, start-up included: `--help`, and `annotate` and `replay` on real posts.
 
 python -m tests.benchmarks.bench_commands [TIMES_THE_INPUT]
 """
@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.measuring import SIDESTREAM, TWEETS, real_tweets, run, write_lines
+from tests.benchmarks.measuring import SIDESTREAM, both_kinds, run, write_lines
 
 
 def replay(archive, folder, *flags, watch_memory=False):
@@ -19,12 +19,15 @@ def replay(archive, folder, *flags, watch_memory=False):
     return result, json.loads(result.output)
 
 
-def speed(archive, folder, profile, runs):
-    results = [replay(archive, folder, "--profile", profile) for _ in range(runs)]
-    seconds, totals = median(result.seconds for result, _ in results), results[0][1]
+def speed(kind, archive, folder, count):
+    def annotate(*flags):
+        return count / run([SIDESTREAM, "annotate", archive, "--json", *flags], folder).seconds
+
+    annotated = median(annotate() for _ in range(3))
+    replayed = count / median(replay(archive, folder)[0].seconds for _ in range(3))
     print(
-        f"replay, {profile}: {totals['read']:,} posts ({totals['stored']:,} stored) in {seconds:.1f} s: "
-        f"{totals['stored'] / seconds:,.0f} drug posts a second"
+        f"{count:,} {kind} a second: annotate {annotated:,.0f}, replay {replayed:,.0f} "
+        f"({replayed / annotated:.2f} of it), accurate annotate {annotate('--profile', 'accurate'):,.0f}"
     )
 
 
@@ -38,14 +41,15 @@ def main(folder, times):
     for arguments in (["--help"], ["annotate", "--text", "head spinning since I upped the Zoloft"]):
         seconds = median(run([SIDESTREAM, *arguments], folder).seconds for _ in range(5))
         print(f"{' '.join(arguments[:2])}: {seconds:.2f} s")
-    tweets = real_tweets()
-    speed(TWEETS, folder, "default", 3)
-    speed(TWEETS, folder, "accurate", 1)
-    memory(TWEETS, folder)
+    kinds = both_kinds()
+    for kind, posts in kinds.items():
+        archive = write_lines(folder / f"{kind}.jsonl", posts)
+        speed(kind, archive, folder, len(posts))
+        memory(archive, folder)
     # A number makes each copy's text distinct, so that nothing is recognised as a repeat.
     copies = (
         tweet | {"id": f"{copy}-{tweet['id']}", "text": f"{tweet['text']} {copy}{tweet['id']}"}
-        for tweet in tweets
+        for tweet in kinds["tweets"]
         for copy in range(times)
     )
     if times > 1:

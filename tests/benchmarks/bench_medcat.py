@@ -1,4 +1,4 @@
-"""`annotate` beside MedCAT 2's dictionary matching: whole processes, on the same tweets.
+"""`annotate` beside MedCAT 2's dictionary matching: whole processes, on the same real tweets and reviews.
 
 MedCAT is installed in build/medcat, with its regex tokenizer, SIDER's names and the ADR lexicon.
 """
@@ -10,14 +10,16 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import msgspec
 
 from sidestream.models import Reaction
 from sidestream.models.corpora.sider import lexicon_synonyms, read_terms
 from sidestream.models.corpora.smm4h import read_smm4h
-from sidestream.models.evaluation.scores import Outcome, score
-from tests.benchmarks.measuring import DATA, ROOT, SIDESTREAM, real_tweets, run, write_lines
+from sidestream.models.evaluation.outcomes import Outcome
+from sidestream.models.evaluation.scores import score
+from tests.benchmarks.measuring import DATA, ROOT, SIDESTREAM, both_kinds, run, write_lines
 
 ENVIRONMENT = ROOT / "build" / "medcat"
 MEDCAT = [ENVIRONMENT / "bin" / "python", Path(__file__).with_name("medcat_process.py")]
@@ -54,20 +56,22 @@ def theirs(posts, folder, processes=1):
 
 
 def main(folder):
-    tweets, dev = real_tweets(), read_smm4h(DATA / "smm4h" / "dev")
+    kinds, dev = both_kinds(), read_smm4h(DATA / "smm4h" / "dev")
     prepare_medcat(folder)
-    stream = write_lines(folder / "stream.jsonl", tweets)
     labelled = write_lines(folder / "dev.jsonl", ({"id": post.id, "text": post.text} for post in dev))
     for name, system in (("sidestream", ours), ("MedCAT", theirs)):
         outcomes = [
             Outcome(post, True, found) for post, found in zip(dev, system(labelled, folder)[1], strict=True)
         ]
-        speed, f1 = len(tweets) / system(stream, folder)[0], score(outcomes, "end_to_end_overlap").f1
-        print(f"{name}: {speed:,.0f} posts a second, end-to-end F1 {f1:.3f}")
-    cores = os.cpu_count()
-    print(
-        f"MedCAT in {cores} processes: {len(tweets) / theirs(stream, folder, cores)[0]:,.0f} posts a second"
-    )
+        print(f"{name}: end-to-end F1 {score(outcomes, 'end_to_end_overlap').f1:.3f} on SMM4H dev")
+    for kind, posts in kinds.items():
+        stream = write_lines(folder / "stream.jsonl", posts)
+        rounds = [
+            [ours(stream, folder)[0], *(theirs(stream, folder, count)[0] for count in (1, os.cpu_count()))]
+            for _ in range(3)
+        ]
+        rate, *others = (len(posts) / median(seconds) for seconds in zip(*rounds, strict=True))
+        print(f"{kind}: {rate:,.0f} a second, {rate / max(others):.2f} of MedCAT's best, {max(others):,.0f}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Where a post's time goes on one core, and how near the networks come to the processor's matrix rate.
 
-With a CUDA card it also measures the normaliser there.
+With a CUDA card it also measures the models there.
 """
 
 import random
@@ -20,7 +20,7 @@ from sidestream.models.networks.weights import Weights, load_weights, quantise
 from sidestream.models.normaliser import Normaliser
 from sidestream.streams.drug_filter import DrugFilter
 from sidestream.streams.pipeline import load_stages, process
-from tests.benchmarks.measuring import real_tweets
+from tests.benchmarks.measuring import both_kinds
 
 SETTINGS = Settings(device="cpu")
 
@@ -31,7 +31,9 @@ class Timed:
     def __init__(self, engine, file):
         self.engine, self.seconds, self.products, self.rows = engine, 0.0, 0, 0
         matrices = {
-            name: array.size for name, array in load_weights(file).arrays.items() if array.dtype == np.int8
+            name: array.size
+            for name, array in load_weights(file).arrays.items()
+            if array.dtype == np.int8 and name != "table"
         }
         self.per_row = sum(
             size
@@ -45,7 +47,7 @@ class Timed:
         result = self.engine(rows)
         self.seconds += time.perf_counter() - started
         self.rows += len(rows)
-        self.products += sum(len(getattr(row, "ids", row)) * self.per_piece + self.per_row for row in rows)
+        self.products += sum(len(row) * self.per_piece + self.per_row for row in rows)
         return result
 
 
@@ -54,28 +56,26 @@ def matrix_rate():
     matrix, scale = quantise(np.random.default_rng(0).normal(size=(4 * WIDTH, WIDTH)).astype(np.float32))
     graph = Graph(Weights({"test.weight": matrix, "test.weight.scale": scale}, ""))
     session = graph.session([graph.linear(graph.standardise("vectors", WIDTH), "test")], 1)
-    inputs = {"vectors": np.ones((1, 512, WIDTH), np.float32)}
+    inputs = {"vectors": np.ones((1, 512, WIDTH), np.float32), "mask": np.ones((1, 512, 1), np.float32)}
     started = time.perf_counter()
     for _ in range(100):
         session.run(None, inputs)
     return 100 * 512 * matrix.size / (time.perf_counter() - started)
 
 
-def stages_on(texts):
-    stages, drugs, seconds = load_stages(SETTINGS), DrugFilter(SETTINGS.watchlist), Counter()
-    tagger, normaliser = stages["spans"]._spans.tagger, stages["normaliser"].normaliser
+def stages_on(posts, settings=SETTINGS):
+    stages, drugs, seconds = load_stages(settings), DrugFilter(SETTINGS.watchlist), Counter()
+    tagger, normaliser = stages["spans"].tagger, stages["normaliser"].normaliser
     tagger.small = Timed(tagger.small, model_folder("spans") / "small.safetensors")
     tagger.large = Timed(tagger.large, model_folder("spans") / "large.safetensors")
     normaliser.engine = Timed(normaliser.engine, model_folder("normaliser") / "weights.safetensors")
-    for start in range(0, len(texts), SETTINGS.batch_size):
+    for start in range(0, len(posts), SETTINGS.batch_size):
         started = time.perf_counter()
-        documents = [
-            drugs.read(Post(id="", text=text)) for text in texts[start : start + SETTINGS.batch_size]
-        ]
+        documents = list(map(drugs.read, posts[start : start + SETTINGS.batch_size]))
         seconds["drugs"] += time.perf_counter() - started
         seconds.update(process(stages, documents).seconds)
     for name, spent in seconds.items():
-        print(f"{name:<22}{spent / len(texts) * 1e6:>6.0f} µs a post{spent / seconds.total():>6.0%}")
+        print(f"{name:<22}{spent / len(posts) * 1e6:>6.0f} µs a post{spent / seconds.total():>6.0%}")
     peak = matrix_rate()
     print(f"int8 matrix rate: {peak / 1e9:.0f} billion multiply-adds a second")
     for name, timed in (
@@ -84,8 +84,8 @@ def stages_on(texts):
         ("normaliser", normaliser.engine),
     ):
         print(
-            f"  {name:<20}{timed.seconds / len(texts) * 1e6:>6.0f} µs a post, "
-            f"{timed.rows / len(texts):.2f} rows a post, "
+            f"  {name:<20}{timed.seconds / len(posts) * 1e6:>6.0f} µs a post, "
+            f"{timed.rows / len(posts):.2f} rows a post, "
             f"{timed.products / timed.seconds / peak:.0%} of the matrix rate"
         )
 
@@ -103,8 +103,15 @@ def phrases_a_second(texts, **settings):
 
 
 if __name__ == "__main__":
-    tweets = list(dict.fromkeys(tweet["text"] for tweet in real_tweets()))[::3]
-    stages_on(tweets)
+    kinds = both_kinds()
+    for kind, records in kinds.items():
+        posts = [
+            Post(id="", text=r["text"], drug=r.get("drug"), condition=r.get("condition")) for r in records
+        ]
+        for device in dict.fromkeys(("cpu", choose_device("auto"))):
+            print(f"{kind} on {device}")
+            stages_on(posts, Settings(device=device))
+    tweets = [tweet["text"] for tweet in kinds["tweets"]]
     phrases_a_second(tweets, device="cpu", threads=1)
     phrases_a_second(tweets, device="cpu", threads=2)
     if choose_device("auto") == "cuda":

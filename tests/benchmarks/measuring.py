@@ -1,4 +1,4 @@
-"""What the benchmarks share: the hardware's name, the real tweets, and timing a whole process."""
+"""What the benchmarks share: the hardware's name, the real posts, and timing a whole process."""
 
 import gzip
 import json
@@ -16,6 +16,8 @@ import psutil
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("SIDESTREAM_DATA", ROOT.parent / "shared" / "data"))
 TWEETS = DATA / "streams" / "tweets.jsonl.gz"
+REVIEWS = DATA / "patient-text" / "webmd.jsonl.gz"
+INSTRUCTIONS = ("avx2", "avx_vnni", "avx512f", "avx512_vnni", "amx_int8", "asimddp")
 SIDESTREAM = Path(sys.executable).with_name("sidestream")
 
 
@@ -31,17 +33,27 @@ def hardware():
     with suppress(OSError, StopIteration):
         lines = Path("/proc/cpuinfo").read_text().splitlines()
         processor = next(line for line in lines if line.startswith("model name")).partition(": ")[2]
+        flags = next(line for line in lines if line.startswith(("flags", "Features"))).split()
+        processor += f" ({', '.join(flag for flag in INSTRUCTIONS if flag in flags)})"
     memory = psutil.virtual_memory().total / 2**30
     return f"{processor}, {os.cpu_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}"
 
 
-def real_tweets():
-    """Ends the benchmark, without failing, where the tweets are missing."""
-    if not TWEETS.exists():
-        print(f"skipped: needs {TWEETS}; set SIDESTREAM_DATA")
+def real_posts(path):
+    """Ends the benchmark, without failing, where the posts are missing."""
+    if not path.exists():
+        print(f"skipped: needs {path}; set SIDESTREAM_DATA")
         sys.exit(0)
-    with gzip.open(TWEETS, "rt", encoding="utf-8") as lines:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
         return list(map(json.loads, lines))
+
+
+def real_tweets():
+    return real_posts(TWEETS)
+
+
+def both_kinds():
+    return {"tweets": real_tweets()[:20_000], "reviews": real_posts(REVIEWS)[::25][:5_000]}
 
 
 def write_lines(path, records):

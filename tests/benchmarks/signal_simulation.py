@@ -84,7 +84,9 @@ class World:
             float
         )
         people = table[row, day].astype(float)
-        history.streams.append(Stream(("",), volume, np.ones(volume.shape[1]), row, day + LOOKBACK_DAYS, people))
+        history.streams.append(
+            Stream(("",), volume, np.ones(volume.shape[1]), row, day + LOOKBACK_DAYS, people)
+        )
         return history
 
 

@@ -1,10 +1,13 @@
 """The bundled models on invented, model-labelled posts that they were not trained on."""
 
+import re
 from pathlib import Path
 
+from sidestream.models import Post
 from sidestream.models.corpora.labelled import tab_rows
 
 CASES = tab_rows(Path(__file__).with_name("cases.tsv"))[1:]
+READINGS = tab_rows(Path(__file__).with_name("case-reading.tsv"))[1:]
 
 
 def is_right(annotation, expected):
@@ -18,7 +21,7 @@ def is_right(annotation, expected):
     explained = set()
     for wanted in [] if expected == "-" else expected.split(";"):
         drug, concepts = wanted.lstrip("?").split(":")
-        matches = {pair for pair in found if drug in pair[0] and pair[1] in concepts.split("|")}
+        matches = {pair for pair in found if re.search(drug, pair[0]) and pair[1] in concepts.split("|")}
         if not matches and not wanted.startswith("?"):
             return False
         explained |= matches
@@ -58,3 +61,18 @@ def test_a_negated_list_is_split_into_its_items(annotator):
         ("vomiting", "negated", "no"),
         ("constipation", "negated", "no"),
     ]
+
+
+def holds(annotation, flag):
+    found = {*annotation.seriousness, *annotation.tags, *(["serious"] if annotation.seriousness else [])}
+    return flag.removeprefix("not_") not in found if flag.startswith("not_") else flag in found
+
+
+def test_most_kinds_of_case_are_read_rightly(annotator):
+    wrong = []
+    for _, drug, text, expected, flags in READINGS:
+        found = annotator.annotate(Post(id="1", text=text.replace("\\n", "\n"), drug=drug.strip("-") or None))
+        if not (is_right(found, expected) and all(holds(found, flag) for flag in flags.split(",") if flag)):
+            wrong.append(text)
+    assert len(READINGS) == 34
+    assert len(wrong) <= 7, wrong

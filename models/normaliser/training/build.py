@@ -1,5 +1,6 @@
 """Training the normaliser: on vocabularies first, then on the phrases that people wrote."""
 
+import os
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from ....config import load_settings
+from ....config.files import write_whole
 from ...bundle import model_folder
 from ...networks.cards import write_card
 from ...networks.fitting import Run
@@ -15,8 +18,9 @@ from ...networks.layers import arrays_of
 from ...networks.pieces import Pieces, load_pieces
 from ...networks.weights import save_description, save_weights
 from ..engines import NEAREST
-from ..normaliser import Description
+from ..normaliser import Description, Normaliser
 from ..phrases import plain_words
+from .context import fit_context
 from .fitting import Student
 from .phrases import Syllabus
 
@@ -46,7 +50,10 @@ def train_normaliser(data: Path, output: Path, run: Run, extra: Sequence[Path] =
     phrases = [*written, *syllabus.deferring(vocabulary)]
     targets = torch.cat([student.teacher_vectors([phrase.text for phrase in written]), targets])
     checks = [
-        (post.text[gold.start : gold.end], gold.acceptable) for post in tuning for gold in post.reported
+        (post.text[gold.start : gold.end], list(map(syllabus.answered, gold.acceptable)))
+        for post in tuning
+        for gold in post.reported
+        if gold.acceptable
     ]
 
     def describe() -> str:
@@ -54,17 +61,17 @@ def train_normaliser(data: Path, output: Path, run: Run, extra: Sequence[Path] =
         right = [answer in acceptable for answer, (_, acceptable) in zip(answers, checks, strict=True)]
         return f"(accuracy on tuning phrases {np.mean(right):.3f})"
 
-    student.learn("normaliser", phrases, targets, fragments=fragments, epochs=4, peak=1e-3, describe=describe)
-    words = {word for phrase in vocabulary for word in plain_words(phrase.text, pieces) if len(word) > 1}
-    folder = output / "normaliser"
-    save(
-        student,
-        syllabus.terms.names,
-        syllabus.twins,
-        Description(sorted(words), *_calibrate(student, checks)),
-        folder,
+    student.learn(
+        "normaliser", phrases, targets, fragments=fragments, epochs=6, peak=1.5e-3, describe=describe
     )
-    write_card(folder, extra, phrases=len(phrases), seed=run.seed)
+    spelled = [*(phrase.text for phrase in vocabulary), *(text for text, _ in syllabus.rare)]
+    words = {word for text in spelled for word in plain_words(text, pieces) if len(word) > 1}
+    folder, description = output / "normaliser", Description(sorted(words), *_calibrate(student, checks))
+    save(student, syllabus.terms.names, syllabus.twins, description, folder)
+    served = Normaliser(load_settings(models=output, device="cpu", vocabulary=Path(os.devnull)))
+    description.context = fit_context(syllabus.real, served)
+    save_description(folder, description)
+    write_card(folder, data, extra, phrases=len(phrases), seed=run.seed)
 
 
 def save(
@@ -75,9 +82,7 @@ def save(
     save_weights(folder / "weights.safetensors", arrays_of(student.network))
     save_description(folder, description)
     rows = [f"{concept}\t{name}\t{twins.get(concept, '')}\n" for concept, name in names.items()]
-    (folder / "concepts.tsv").write_text(
-        "concept_id\tconcept\tanswered_as\n" + "".join(rows), encoding="utf-8"
-    )
+    write_whole(folder / "concepts.tsv", "".join(["concept_id\tconcept\tanswered_as\n", *rows]).encode())
 
 
 def _calibrate(student: Student, checks: list[tuple[str, list[str]]]) -> tuple[float, float]:

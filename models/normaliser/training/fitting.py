@@ -5,11 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...networks.fitting import Run, batches_by_length, fit, remembered, report
+from ...networks.fitting import (
+    Run,
+    batches_of_few_shapes,
+    fit,
+    half_precision,
+    pad_roundly,
+    remembered,
+    report,
+)
 from ...networks.layers import masked_mean, pad
 from ...networks.pieces import WIDTH, Pieces
 from ...networks.pretrained import pretrained_encoder
@@ -98,14 +107,16 @@ class Student:
         ]
         everything = [*phrases, *(Phrase(text, None, 0.4) for text in fragments)]
 
-        def batches(rng: random.Random) -> list[list[_Row]]:
+        def batches(_epoch: int, rng: random.Random) -> list[list[_Row]]:
             rows = [
                 (self.encode(roughen(phrase.text, rng)), labels[index], index)
                 for index, phrase in enumerate(everything)
                 for _ in range(int(phrase.share + rng.random()))
             ]
             # A few hundred steps an epoch, however many phrases there are.
-            return batches_by_length(rows, lambda row: len(row[0]), min(1536, max(256, len(rows) // 15)), rng)
+            return batches_of_few_shapes(
+                rows, lambda row: len(row[0]), min(1536, max(256, len(rows) // 15)), rng
+            )
 
         fit(
             name,
@@ -125,11 +136,12 @@ class Student:
         return [self.concepts[number] for number in best.tolist()]
 
     def _loss(self, rows: list[_Row], targets: Tensor, imitation: float) -> Tensor:
-        ids = pad([row[0] for row in rows], self.run.device)
+        ids = pad_roundly([np.array(row[0]) for row in rows], 0, self.run.device)
         labels, indices = torch.tensor([row[1:] for row in rows], device=self.run.device).T
-        vectors, no_concept = self.network(self._table[ids], ids != 0)
         coded, judged = labels >= 0, labels != _UNLABELLED
-        logits = SHARPNESS * self.network.cosines(vectors[coded])
+        with half_precision(self.run.device):
+            vectors, no_concept = (part.float() for part in self.network(self._table[ids], ids != 0))
+            logits = SHARPNESS * self.network.cosines(vectors).float()[coded]
         choosing = functional.cross_entropy(logits, labels[coded], reduction="sum")
         abstaining = functional.binary_cross_entropy_with_logits(
             no_concept[judged], (~coded[judged]).float(), reduction="sum"
@@ -141,9 +153,9 @@ class Student:
         rows = [self.encode(text) for text in texts]
         vectors = torch.empty(len(rows), WIDTH, device=self.run.device)
         order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
-        with torch.no_grad():
+        with torch.no_grad(), half_precision(self.run.device):
             for start in range(0, len(order), 128):
                 batch = order[start : start + 128]
                 ids = pad([rows[index] for index in batch], self.run.device)
-                vectors[batch] = functional.normalize(network(self._table[ids], ids != 0), dim=-1)
+                vectors[batch] = functional.normalize(network(self._table[ids], ids != 0).float(), dim=-1)
         return vectors

@@ -11,9 +11,11 @@ from pathlib import Path
 from ...corpora.brat import read_cadec
 from ...corpora.invented import read_invented
 from ...corpora.labelled import Barred, LabelledPost, numbered_lines, read_labelled, tab_rows
-from ...corpora.sider import Terms, hpo_synonyms, lexicon_synonyms, read_terms
+from ...corpora.sider import Terms, hpo_synonyms, lexicon_synonyms, read_label_phrases, read_terms
 from ...corpora.smm4h import is_for_tuning, read_dev_texts, read_smm4h
 from ...corpora.streams import read_unlabelled
+from ...labelling import wordless
+from ...labelling.notation import read_written
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -51,11 +53,7 @@ class Syllabus:
 
     def vocabulary(self) -> list[Phrase]:
         """Names, synonyms and the project's own phrases: nothing from a corpus of posts."""
-        lay = [
-            (phrase, self._ids[name])
-            for name, phrases in tab_rows(EXAMPLES / "paraphrases.tsv")[1:]
-            for phrase in phrases.split("|")
-        ]
+        lay = self._paraphrases("paraphrases.tsv")
         overruled = {phrase.lower() for phrase, _ in lay} - {name.lower() for name in self._ids}
         formal = [pair for pair in self._synonyms.items() if pair[0] and pair[0] not in overruled]
         return [
@@ -66,15 +64,35 @@ class Syllabus:
         ]
 
     def corpora(self, extra: Sequence[Path]) -> tuple[list[Phrase], list[LabelledPost]]:
-        """Phrases that people wrote, and the tweets kept apart to calibrate confidence."""
+        """Phrases that people wrote, with those for rare terms, and the posts kept apart for calibration."""
         forum = [post for split in ("train", "validation") for post in read_cadec(self.data / "cadec", split)]
         others = [post for path in extra for post in read_labelled(path)]
+        coded = wordless.read_real_phrases(self.data)
+        real = [*self._spans([*self.real, *others]), *((text, concept) for text, concept in coded if concept)]
         phrases = [
             *self._coded,
-            *self._phrases(self._spans(others), 1.2),
+            *self._phrases(real, 1.2),
             *self._phrases(self._spans(forum), 0.8),
+            *self._phrases([*self._spans(read_written()), *self.rare], 1.2),
+            *self._phrases(read_label_phrases(self.data, self.terms), 0.5),
+            *(Phrase(text.lower(), None) for text, concept in coded if not concept),
         ]
-        return phrases, [post for post in self._tweets if is_for_tuning(post)]
+        tuning = filter(wordless.is_for_tuning, wordless.read_real(self.data, "train"))
+        return phrases, [*filter(is_for_tuning, self._tweets), *tuning]
+
+    @cached_property
+    def real(self) -> list[LabelledPost]:
+        first = [post for post in wordless.read_real(self.data, "train") if not wordless.is_for_tuning(post)]
+        return first + wordless.read_real(self.data, "later")
+
+    @cached_property
+    def rare(self) -> list[tuple[str, str]]:
+        """Lay words and abbreviations for grave and rare terms."""
+        return self._paraphrases("rare.tsv")
+
+    def _paraphrases(self, file: str) -> list[tuple[str, str]]:
+        rows = tab_rows(EXAMPLES / file)[1:]
+        return [(phrase, self._ids[name]) for name, phrases in rows for phrase in phrases.split("|")]
 
     def deferring(self, phrases: Sequence[Phrase]) -> list[Phrase]:
         """The same phrases. One that SMM4H's coders coded otherwise is never drawn: they set the custom."""
@@ -106,6 +124,9 @@ class Syllabus:
             fragments.add(" ".join(words[start : start + rng.randint(1, 5)]))
         return sorted(fragments)
 
+    def answered(self, concept: str) -> str:
+        return self.twins.get(concept, concept)
+
     def _spans(self, posts: Iterable[LabelledPost]) -> Iterator[tuple[str, str]]:
         for post in posts:
             for gold in post.reactions:
@@ -118,7 +139,7 @@ class Syllabus:
         return max(acceptable, key=lambda concept: self.terms.uses[concept])
 
     def _phrases(self, pairs: Iterable[tuple[str, str]], share: float) -> list[Phrase]:
-        return weighted(((text, self.twins.get(concept, concept)) for text, concept in pairs), share)
+        return weighted(((text, self.answered(concept)) for text, concept in pairs), share)
 
 
 def weighted(pairs: Iterable[tuple[str, str]], share: float) -> list[Phrase]:

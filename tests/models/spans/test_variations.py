@@ -1,7 +1,7 @@
 import random
 
 from sidestream.models.corpora.invented import parse_invented
-from sidestream.models.spans.variations import Variations
+from sidestream.models.spans.training.variations import Variations
 
 LINES = [
     "{Zoloft} makes me [dizzy|R]",

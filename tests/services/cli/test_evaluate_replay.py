@@ -53,7 +53,9 @@ def test_each_format_scores_alike_and_touches_no_database(cli, tmp_path, write):
 def test_two_models_are_compared_and_posts_stay_text(cli, tmp_path):
     shutil.copytree(model_folder("spans"), "timid/spans")
     description = Path("timid/spans/model.json")
-    description.write_text(json.dumps(json.loads(description.read_text()) | {"threshold": 1}))
+    description.write_text(
+        json.dumps(json.loads(description.read_text()) | {"threshold": 1, "long_threshold": 1})
+    )
     result = cli("evaluate", "replay", native(tmp_path), "--compare", "timid")
     assert result.code == 0
     assert "-0.667" in result.out

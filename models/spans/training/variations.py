@@ -1,4 +1,4 @@
-"""New texts from labelled posts, for a teacher to label: real unlabelled posts are too few to distil on.
+"""New texts from labelled posts, for a teacher to label: real posts seldom hold the rare terms.
 
 The posts' own labels do not carry over. Some swaps change the meaning, and learning them cost accuracy.
 """
@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..corpora.labelled import Gold, LabelledPost
+from ...corpora.labelled import Gold, LabelledPost
 
 _WORD_BEFORE = re.compile(r"([\w'’]+|[^\w\s])?\s*$")
 _WORD_AFTER = re.compile(r"\s*([\w'’]+|[^\w\s])?")

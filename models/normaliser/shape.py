@@ -1,0 +1,3 @@
+"""What the normaliser's PyTorch network and its ONNX graph must agree on."""
+
+DILATIONS = (1, 2)
