@@ -97,8 +97,9 @@ class Settings(BaseSettings):
     workers: int | None = Field(
         None, ge=1, description="Model processes for a large `replay` or `annotate`. By default one a core."
     )
-    profile: Literal["default", "accurate"] = Field(
-        "default", description="`accurate` reads more posts with the larger tagger, more slowly."
+    profile: Literal["fast", "default", "accurate"] = Field(
+        "default",
+        description="What the larger tagger reads: `fast` only what may be serious, `accurate` everything.",
     )
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where the models run.")
     threads: int = Field(1, ge=1, description="CPU threads for each model.")

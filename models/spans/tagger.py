@@ -104,7 +104,7 @@ class Tagger:
             return np.ones(len(heads), bool)
         low, high = self.description.doubt
         holds = sigmoid(logits[heads, HOLDS_REPORT])
-        doubtful = (low <= holds) & (holds <= high)
+        doubtful = (low <= holds) & (holds <= high) & (self._settings.profile != "fast")
         if self._first_layout:
             return doubtful
         doubtful[doubtful] = [is_brief(windows.rows[at]) for at in np.flatnonzero(doubtful).tolist()]

@@ -45,7 +45,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Data = Annotated[Path | None, typer.Option("--data", metavar="FOLDER", help="The folder of corpora.")]
 Device = Annotated[str | None, typer.Option("--device", metavar="auto|cpu|cuda", help="Where models run.")]
 Profile = Annotated[
-    str | None, typer.Option("--profile", metavar="default|accurate", help="`accurate` is slower.")
+    str | None, typer.Option("--profile", metavar="fast|default|accurate", help="Trades speed for accuracy.")
 ]
 Models = Annotated[Path | None, typer.Option("--models", metavar="FOLDER", help="Use retrained models.")]
 

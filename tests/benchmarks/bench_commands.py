@@ -27,8 +27,10 @@ def speed(kind, archive, folder, count):
     replayed = count / median(replay(archive, folder)[0].seconds for _ in range(3))
     print(
         f"{count:,} {kind} a second: annotate {annotated:,.0f}, replay {replayed:,.0f} "
-        f"({replayed / annotated:.2f} of it), accurate annotate {annotate('--profile', 'accurate'):,.0f}"
+        f"({replayed / annotated:.2f} of it)"
     )
+    for profile in ("fast", "accurate"):
+        print(f"  annotate --profile {profile}: {annotate('--profile', profile):,.0f}")
 
 
 def memory(archive, folder):

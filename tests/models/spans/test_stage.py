@@ -33,11 +33,12 @@ def test_odd_texts_are_read_without_failing(annotator, text):
     assert all(text[r.start : r.end] == r.text for r in found.reactions)
 
 
-def test_the_accurate_profile_has_its_own_version(annotator):
+@pytest.mark.parametrize("profile", ["fast", "accurate"])
+def test_each_profile_has_its_own_version(annotator, profile):
     text = "Zoloft gave me a rash"
-    accurate = Annotator(Settings(profile="accurate", device="cpu")).annotate(text)
-    assert blamed(accurate) == {"Rash": (["sertraline"], "named")}
-    assert accurate.versions["spans"] != annotator.annotate(text).versions["spans"]
+    found = Annotator(Settings(profile=profile, device="cpu")).annotate(text)
+    assert blamed(found) == {"Rash": (["sertraline"], "named")}
+    assert found.versions["spans"] != annotator.annotate(text).versions["spans"]
 
 
 @pytest.mark.parametrize("space", ["\N{NO-BREAK SPACE}", "\t", "  ", " \N{THIN SPACE} "])
