@@ -34,6 +34,8 @@ class Terms:
                 concepts.require(name, str(settings.patient_sheet))
 
         self.dangers = sheet.dangers
+        # Reversed, so that the earliest danger wins a concept named twice
+        self._danger_of = {one: its for its in reversed(self.dangers) for one in self.ids(its.concepts)}
         self._opposites, self._intended = sheet.opposites, load_intended(settings.intended)
         self.outcomes = set(self.ids(sheet.outcomes))
         self.serious = set(
@@ -64,7 +66,7 @@ class Terms:
         return {concept for names in found for concept in self.ids(names)}
 
     def danger_of(self, concept_id: str) -> Danger | None:
-        return next((danger for danger in self.dangers if concept_id in self.ids(danger.concepts)), None)
+        return self._danger_of.get(concept_id)
 
     def advice(self, danger: Danger) -> Advice:
         return danger.fr if self.lang == "fr" else danger.en
