@@ -43,7 +43,9 @@ def smm4h(folder):
 def test_each_format_scores_alike_and_touches_no_database(cli, tmp_path, write):
     (report,) = cli("evaluate", "replay", write(tmp_path), "--json").records
     run = report["runs"]["bundled"]
-    assert {(score["precision"], score["recall"]) for score in run["scores"].values()} == {(1, 0.5)}
+    scores = {name: (score["precision"], score["recall"]) for name, score in run["scores"].items()}
+    assert scores.pop("concepts") == (1, 1)  # the report that is lost has no concept
+    assert set(scores.values()) == {(1, 0.5)}
     assert "end_to_end_strict" in run["scores"]
     assert run["lost"]["drug filter"] == 1
     assert json.loads(Path("evaluation/report.json").read_text()) == report

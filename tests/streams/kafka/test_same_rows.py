@@ -69,8 +69,10 @@ def test_a_worker_for_each_stage_gives_the_same_rows_and_publishes_them(database
         envelope["message"]["key"] for envelope in published
     ]
     documents = [envelope["message"] for envelope in published if envelope["message"]["type"] == "document"]
-    stored = {row["key"] for row in undisturbed["posts"] if not row["withheld"]}
-    removed = {key for key, *_ in undisturbed["tombstones"]}
+    # A hidden account's post is published only if its batch came before the news.
+    hidden = {author for author, _ in undisturbed["hidden"]}
+    stored = {row["key"] for row in undisturbed["posts"] if not (row["withheld"] or row["author"] in hidden)}
+    removed = hidden | {key for key, *_ in undisturbed["tombstones"]}
     assert {d["key"] for d in documents if not removed & {d["key"], d["post"]["author"]}} == stored
     assert "25" not in {document["post"]["id"] for document in documents}  # deleted before it came
     assert any(document["reactions"] for document in documents)
