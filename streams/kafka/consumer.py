@@ -75,12 +75,13 @@ def _deliver_directly(stream: Any) -> None:
     app, queue = stream.app, stream.channel.queue
     racing = app.consumer.wait_first
 
-    async def wait_first(delivery: Any, suspension: Any) -> None:
-        if queue.full() or not app.flow_control.is_active():
-            await racing(delivery, suspension)
-        else:
-            suspension.close()
-            await delivery
+    async def wait_first(*waits: Any, **options: Any) -> Any:
+        # Only a delivery races two waits. Faust's others, as during a rebalance, come through here too.
+        if len(waits) != 2 or options or queue.full() or not app.flow_control.is_active():
+            return await racing(*waits, **options)
+        delivery, suspension = waits
+        suspension.close()
+        return await delivery
 
     app.consumer.wait_first = wait_first
     app.sensors.remove(app.monitor)  # its figures for each message, which nothing reads

@@ -91,6 +91,7 @@ def test_a_second_worker_joins_mid_batch_and_leaves(worker, workers, mid_batch, 
     assert second.stop() == 0
     workers.drain()
     assert everything(database) == undisturbed
+    assert not (worker.said("ended with TypeError") or second.said("ended with TypeError"))
 
 
 def test_postgres_restarts_mid_batch(worker, workers, postgres, database, undisturbed):
