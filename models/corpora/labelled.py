@@ -66,7 +66,7 @@ class LabelledPost(Struct, kw_only=True):
     condition: str | None = None
     reactions: list[Gold] = []
     complete: bool = False
-    """Every mention is labelled, whatever its status. Otherwise only the reported ones are sure to be."""
+    """Every mention and detail is labelled. Otherwise only the reported mentions are sure to be."""
     medicines: list[Medicine] = []
     signs: list[Sign] | None = None
     """None where nobody looked for them."""

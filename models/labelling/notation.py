@@ -10,6 +10,8 @@ from ..corpora.labelled import PRODUCT, Gold, LabelledPost, Medicine, Sign, tab_
 from ..records import Role
 
 EXAMPLES = Path(__file__).with_name("examples")
+CONTRASTS = EXAMPLES / "contrasts"
+"""Runs of short posts in which a few words change the answer."""
 
 _ROLES: dict[str, Role] = {
     "S": "suspect",
@@ -49,9 +51,9 @@ def read_notation(path: Path) -> list[LabelledPost]:
     return posts
 
 
-def read_written() -> list[LabelledPost]:
+def read_written(folder: Path = EXAMPLES) -> list[LabelledPost]:
     """The project's invented, model-labelled posts of the kinds that real posts seldom show."""
-    return [post for path in sorted(EXAMPLES.glob("*.tsv")) for post in read_notation(path)]
+    return [post for path in sorted(folder.glob("*.tsv")) for post in read_notation(path)]
 
 
 def label(post: LabelledPost, line: str) -> LabelledPost:

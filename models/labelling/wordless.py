@@ -1,5 +1,6 @@
 """The project's labels for real posts: offsets, keyed by a digest of the text, with none of its words."""
 
+import gzip
 import hashlib
 import zlib
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from ..corpora.labelled import PRODUCT, Gold, LabelledPost, Medicine, Sign, numbered_lines, tab_rows
+from ..corpora.labelled import PRODUCT, Gold, LabelledPost, Medicine, Sign, tab_rows
 from ..corpora.patients import read_patient_posts
 from ..records import Status
 
@@ -26,8 +27,11 @@ class _Mention(Struct, array_like=True):
 
 class _Labels(Struct):
     digest: str
+    passage: tuple[int, int] | None = None
+    """The part of the post that was labelled. The other offsets are within it."""
     drugs: list[Medicine] = []
-    mentions: list[_Mention] = []
+    mentions: list[_Mention] | None = []
+    """None where only seriousness and situations were looked for."""
     signs: list[Sign] = []
 
 
@@ -36,19 +40,14 @@ def digest_of(text: str) -> str:
 
 
 def read_real(data: Path, part: str) -> list[LabelledPost]:
-    """The labelled posts that the data folder holds.
-
-    The parts are `train`; `later`, drawn where a first model was unsure; `test`, whose reviews are of other
-    products; and `second`, a fifth of `test` labelled again independently.
-    """
-    posts = _by_digest(data)
-    lines = numbered_lines(LABELS / f"{part}.jsonl")
-    labels = (msgspec.json.decode(line, type=_Labels) for _, line in lines)
+    """The labelled posts that the data folder holds. docs/models.md says what each part is."""
+    posts, lines = _by_digest(data), gzip.decompress((LABELS / f"{part}.jsonl.gz").read_bytes())
+    labels = msgspec.json.Decoder(_Labels).decode_lines(lines)
     return [_joined(posts[found.digest], found) for found in labels if found.digest in posts]
 
 
 def is_for_tuning(post: LabelledPost) -> bool:
-    """An eleventh of `train`. The models never see it, and their thresholds are chosen on it."""
+    """An eleventh of `train` and `situations`. The models never see it, and their thresholds are chosen on it."""
     return zlib.crc32(post.text.encode()) % 11 == 0
 
 
@@ -68,7 +67,11 @@ def _by_digest(data: Path) -> dict[str, LabelledPost]:
 
 
 def _joined(post: LabelledPost, labels: _Labels) -> LabelledPost:
-    written = [post.text[drug.start : drug.end] or PRODUCT for drug in labels.drugs]
+    text = post.text[slice(*labels.passage)] if labels.passage else post.text
+    post = msgspec.structs.replace(post, text=text, medicines=labels.drugs, signs=labels.signs)
+    if labels.mentions is None:
+        return msgspec.structs.replace(post, unjudged=[(0, len(text))])
+    written = [text[drug.start : drug.end] or PRODUCT for drug in labels.drugs]
     reactions = [
         Gold(
             start=mention.start,
@@ -79,6 +82,4 @@ def _joined(post: LabelledPost, labels: _Labels) -> LabelledPost:
         )
         for mention in labels.mentions
     ]
-    return msgspec.structs.replace(
-        post, reactions=reactions, complete=True, medicines=labels.drugs, signs=labels.signs
-    )
+    return msgspec.structs.replace(post, reactions=reactions, complete=True)

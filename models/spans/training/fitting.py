@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -52,7 +52,15 @@ _SHARES = {
     "smm4h": (2.0, 0.25),
     "smm4h_posts": (0.0, 0.15),
     "cadec": (0.25, 0.25),
+    "short": (1.0, 1.0),
+    "contrasts": (1.5, 1.5),
+    "situations": (1.0, 1.0),
 }
+# MiniLM learns in two rounds, whose weights multiply those shares. The second adds the sources that were
+# drawn or written where the first went wrong, and saves time on long posts.
+_FIRST_ROUND = {"short": 0.0, "contrasts": 0.0, "situations": 0.0}
+_SECOND_ROUND = {"real": 0.35, "later": 0.35, "cadec": 0.35, "invented": 0.7, "written": 0.7}
+_HALVED = ("real", "later", "situations")
 
 
 class Trainable(nn.Module):
@@ -105,17 +113,23 @@ class Trainer:
     def train_large(self, epochs: int = 3) -> Trainable:
         torch.manual_seed(self.run.seed)
         network = Trainable(pretrained_encoder(), WIDTH, self._table).to(self.run.device)
+        self._round("large-tagger", network, _FIRST_ROUND, epochs, pace=1.0)
+        self._round("large-tagger-again", network, _SECOND_ROUND, epochs * 2 // 3, pace=0.6)
+        return network
+
+    def _round(
+        self, name: str, network: Trainable, weights: Mapping[str, float], epochs: int, pace: float
+    ) -> None:
         fit(
-            "large-tagger",
+            name,
             network,
-            lambda epoch, rng: _batches(self.labelled(rng, half=epoch % 2), 1200, rng),
+            lambda epoch, rng: _batches(self.labelled(rng, epoch % 2, weights), 1200, rng),
             lambda batch: self._loss(network, batch, masking=0.02),
             epochs=self.run.epochs(epochs),
-            rate=_large_rate,
+            rate=lambda parameter: pace * _large_rate(parameter),
             run=self.run,
-            checkpoint=self.run.checkpoint("large-tagger", self._identity, epochs),
+            checkpoint=self.run.checkpoint(name, self._identity, epochs),
         )
-        return network
 
     def train_small(self, answers: list[Example], epochs: int = 5) -> Trainable:
         torch.manual_seed(self.run.seed)
@@ -140,7 +154,9 @@ class Trainer:
         )
         return network
 
-    def labelled(self, rng: random.Random, half: int | None = None) -> list[Example]:
+    def labelled(
+        self, rng: random.Random, half: int | None = None, weights: Mapping[str, float] = {}
+    ) -> list[Example]:
         """One epoch's examples: each post appears its share of times, on average.
 
         With `half`, 0 or 1, only that half of the ordinary real posts is drawn, to save MiniLM's time.
@@ -148,9 +164,10 @@ class Trainer:
         posts = [
             post
             for source, posts in self.material.labelled.items()
+            if (weight := weights.get(source, 1.0))
             for number, post in enumerate(posts)
-            if half in (None, number % 2) or source not in ("real", "later") or _is_rare(post)
-            for _ in range(int(_SHARES[source][not (post.reported or post.signs)] + rng.random()))
+            if half in (None, number % 2) or source not in _HALVED or _is_rare(post)
+            for _ in range(int(weight * _SHARES[source][not (post.reported or post.signs)] + rng.random()))
         ]
         documents = [self.shower.varied(post, rng) for post in posts]
         words = self._split(documents)

@@ -14,7 +14,7 @@ from ...networks.pieces import WIDTH, Pieces
 from ...networks.weights import Floats
 from ...records import CRITERIA, TAGS
 from ..gate import is_brief
-from ..outputs import REPORTED, SERIOUS, SIGN, SIGN_NAMES
+from ..outputs import HOLDS_REPORT, REPORTED, SERIOUS, SIGN, SIGN_NAMES
 from .targets import Example
 
 _NUMBERS, _HIDDEN = 16, 96
@@ -48,7 +48,11 @@ class _Network(nn.Module):
 def train_gate(examples: Sequence[Example], pieces: Pieces, run: Run, epochs: int = 4) -> dict[str, Floats]:
     torch.manual_seed(run.seed)
     network = _Network(torch.from_numpy(pieces.table()).to(run.device)).to(run.device)
-    short = [(example.rows[:, 0], *_target(example)) for example in examples if is_brief(example.rows)]
+    short = [
+        (example.rows[:, 0], *_target(example))
+        for example in examples
+        if is_brief(example.rows) and not np.isnan(example.targets[0, HOLDS_REPORT])
+    ]
 
     def batches(_epoch: int, rng: random.Random) -> list[list[tuple[np.ndarray, float, float]]]:
         return batches_of_few_shapes(short, lambda item: len(item[0]), 4000, rng)

@@ -11,7 +11,19 @@ from ...corpora.labelled import Gold, LabelledPost
 from ...corpora.medicines import Medicines
 from ...networks.pieces import Ids
 from ...records import CRITERIA, ROLES, STATUSES, Document
-from ..outputs import BEGINS, BLAME, CLASSES, COLUMNS, HOLDS_REPORT, OUTSIDE, REPORTED, ROLE, SIGN, SIGN_NAMES
+from ..outputs import (
+    BEGINS,
+    BLAME,
+    CLASSES,
+    COLUMNS,
+    DETAILS,
+    HOLDS_REPORT,
+    OUTSIDE,
+    REPORTED,
+    ROLE,
+    SIGN,
+    SIGN_NAMES,
+)
 from ..windows import Windows
 from ..words import Words
 
@@ -46,7 +58,8 @@ def examples_of(
     targets[windows.heads, ROLE] = of_products[windows.posts]
     parts = np.split(targets, windows.heads[1:])
     for part in parts:
-        part[0, HOLDS_REPORT] = ((part[:, REPORTED] == 1) & (part[:, OUTSIDE] == 0)).any()
+        if not np.isnan(part[:, OUTSIDE]).all():
+            part[0, HOLDS_REPORT] = ((part[:, REPORTED] == 1) & (part[:, OUTSIDE] == 0)).any()
     return [Example(rows, part) for rows, part in zip(windows.rows, parts, strict=True)]
 
 
@@ -94,7 +107,7 @@ class _Marker:
 
     def _mark_signs(self) -> None:
         signs = self._targets[:, SIGN]
-        signs[:] = 0
+        signs[:, : None if self._post.complete else -len(DETAILS)] = 0
         for sign in sorted(self._post.signs or (), key=lambda sign: sign.kind != "possibly_serious"):
             rows = signs[self._words(sign.start, sign.end)]
             if sign.kind == "possibly_serious":

@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -42,7 +43,8 @@ def test_the_written_examples_show_every_criterion_situation_and_detail():
 
 def test_the_labels_of_real_posts_hold_none_of_their_words():
     allowed = {*STATUSES, *ROLES, *CRITERIA, *TAGS, *DETAILS, "possibly_serious", "null"}
-    allowed |= {"digest", "drugs", "mentions", "signs"}
+    allowed |= {"digest", "passage", "drugs", "mentions", "signs"}
     for path in wordless.LABELS.iterdir():
-        bare = re.sub(r"\b[0-9a-f]{16}\b|\bC\d{7}\b|\d", " ", path.read_text())
+        stored = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        bare = re.sub(r"\b[0-9a-f]{16}\b|\bC\d{7}\b|\d", " ", stored.decode())
         assert set(re.findall(r"\w+", bare)) <= allowed, path.name
