@@ -7,6 +7,7 @@ from .rules import Context
 _SURE_OF_CONCEPT = 0.5
 _LIKELY_CONCEPT = 0.25
 _NEARLY_REPORTED = 0.15
+_EVENT_REACH = 120  # characters. In a long post, a report that is further off tells of something else
 
 
 def judge_seriousness(document: Document, post: Context, evidence: list[Evidence]) -> None:
@@ -51,14 +52,18 @@ def _criteria_shown(
 
 
 def _events(text: str, reports: list[Reaction], evidence: list[Evidence]) -> list[Reaction]:
-    """The reports that the evidence is about: those that it marks, or in its sentence, or the nearest."""
+    """The reports that the evidence is about: those that it marks, or in its sentence, or one close by."""
     if not (reports and evidence):
         return []
     sentences = [wording.sentence(text, item) for item in evidence]
+
+    def gap(report: Reaction) -> int:
+        return min(max(item.start - report.end, report.start - item.end) for item in evidence)
+
     return (
         [report for report in reports if any(wording.overlap(report, item) for item in evidence)]
         or [report for report in reports if any(report.start in sentence for sentence in sentences)]
-        or [min(reports, key=lambda report: min(abs(report.end - item.start) for item in evidence))]
+        or [report for report in [min(reports, key=gap)] if gap(report) <= _EVENT_REACH]
     )
 
 

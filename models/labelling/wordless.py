@@ -47,7 +47,7 @@ def read_real(data: Path, part: str) -> list[LabelledPost]:
 
 
 def is_for_tuning(post: LabelledPost) -> bool:
-    """An eleventh of `train` and `situations`. The models never see it, and their thresholds are chosen on it."""
+    """An eleventh of `train` and `situations`. The models never see it, and it chooses their thresholds."""
     return zlib.crc32(post.text.encode()) % 11 == 0
 
 

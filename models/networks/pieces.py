@@ -64,6 +64,8 @@ class Pieces:
 
     def _split(self, word: str) -> tuple[int, ...]:
         """The pieces of one match of WORD; none for a word that the networks should not see."""
+        if word.isascii() and word.isalpha() and (whole := self.ids.get(word.lower())):
+            return (whole,)
         spelling = self.plain(word)
         if not spelling:
             return ()

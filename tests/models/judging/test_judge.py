@@ -114,6 +114,16 @@ def test_only_the_event_is_serious_and_not_all_that_stands_near_the_hospital(jud
     assert [[r.serious for r in document.reactions] for document in (named, told)] == [[False, True]] * 2
 
 
+def test_a_report_far_from_the_hospital_is_not_taken_for_the_event(judged):
+    signs, story = {"serious hospitalisation": "hospital"}, "I kept up with my walks and my meal plan. "
+    near, far = (
+        judged(f"I had [burps]. {story * count}It put me in hospital", "Eructation", signs=signs)
+        for count in (1, 4)
+    )
+    assert (near.reactions[0].serious, far.reactions[0].serious) == (True, False)
+    assert far.seriousness == ["hospitalisation"]
+
+
 def test_doubt_goes_to_a_person(judged):
     doubts = [
         judged("I [passed out]", "Syncope", signs={"serious": "passed out"}, sure=0.3),

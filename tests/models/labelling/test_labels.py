@@ -6,7 +6,7 @@ import pytest
 from sidestream.config import UserError
 from sidestream.models.corpora.labelled import LabelledPost
 from sidestream.models.labelling import wordless
-from sidestream.models.labelling.notation import label, read_notation, read_written
+from sidestream.models.labelling.notation import CONTRASTS, label, read_notation, read_written
 from sidestream.models.records import CRITERIA, ROLES, STATUSES, TAGS
 from sidestream.models.spans.outputs import DETAILS
 
@@ -39,6 +39,11 @@ def test_a_bad_row_is_named(tmp_path, labels, message):
 
 def test_the_written_examples_show_every_criterion_situation_and_detail():
     assert {sign.kind for post in read_written() for sign in post.signs} >= {*CRITERIA, *TAGS, *DETAILS}
+
+
+def test_every_contrast_reads_and_both_answers_are_common():
+    reporting = [bool(post.reported) for post in read_written(CONTRASTS)]
+    assert 0.3 < sum(reporting) / len(reporting) < 0.7
 
 
 def test_the_labels_of_real_posts_hold_none_of_their_words():

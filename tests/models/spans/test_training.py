@@ -6,7 +6,7 @@ import torch
 
 from sidestream.config import Settings
 from sidestream.models.corpora.invented import parse_invented
-from sidestream.models.corpora.labelled import LabelledPost, letters
+from sidestream.models.corpora.labelled import LabelledPost, Sign, letters
 from sidestream.models.corpora.medicines import document_of
 from sidestream.models.corpora.smm4h import read_dev_texts
 from sidestream.models.drugs import DrugFinder
@@ -15,11 +15,12 @@ from sidestream.models.labelling.wordless import read_real
 from sidestream.models.networks.fitting import Run
 from sidestream.models.networks.layers import TransformerEncoder
 from sidestream.models.networks.weights import load_weights, save_weights
+from sidestream.models.records import CRITERIA, TAGS
 from sidestream.models.spans import SpanStage
 from sidestream.models.spans.description import Shape
 from sidestream.models.spans.engines import load_engine
 from sidestream.models.spans.gate import Gate
-from sidestream.models.spans.outputs import BLAME, CLASSES, SIGN
+from sidestream.models.spans.outputs import BLAME, CLASSES, SIGN, SIGN_NAMES
 from sidestream.models.spans.training import build, fitting
 from sidestream.models.spans.training.gate import train_gate
 from sidestream.models.spans.training.material import Material, gather
@@ -107,6 +108,15 @@ def test_a_corpus_of_reports_says_nothing_about_other_mentions_or_signs(pieces):
     targets = targets_of(pieces, post)
     assert targets[:, :CLASSES].tolist() == [[0, 1, 0, 0, 0, 0, 0], *[[1, 0, 1, 1, 1, 1, 1]] * 2]
     assert np.isnan(targets[:, SIGN]).all()
+
+
+def test_a_passage_labelled_for_situations_says_nothing_of_mentions_roles_or_details(pieces):
+    text = "Zoloft failed so I quit"
+    post = LabelledPost(id="", text=text, signs=[Sign(7, 13, "lack_of_effect")], unjudged=[(0, len(text))])
+    targets = targets_of(pieces, post)
+    known = [SIGN.start + SIGN_NAMES.index(name) for name in ("serious", *CRITERIA, *TAGS)]
+    assert np.flatnonzero(~np.isnan(targets).all(axis=0)).tolist() == known
+    assert np.argwhere(targets == 1).tolist() == [[1, SIGN.start + SIGN_NAMES.index("lack_of_effect")]]
 
 
 def test_blame_points_at_the_product_or_a_neighbour(pieces):
