@@ -3,17 +3,19 @@
 import os
 import random
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from ....config import load_settings
 from ...bundle import model_folder
 from ...networks.cards import write_card
 from ...networks.fitting import Run
-from ...networks.pieces import load_pieces
-from ...networks.weights import load_weights, save_description, save_weights
+from ...networks.pieces import Ids, load_pieces
+from ...networks.weights import Floats, load_weights, save_description, save_weights
 from ...normaliser import Normaliser
 from ..description import Description
-from ..engines import load_engine
+from ..engines import Engine, load_engine
 from ..stage import SpanStage
 from .calibration import best_lines, best_threshold
 from .fitting import LARGE, ROOM, SMALL, Trainer
@@ -32,9 +34,8 @@ def train_spans(
     pieces = load_pieces(model_folder("pieces", output))
     trainer = Trainer(material, pieces, run)
     save_weights(folder / "large.safetensors", trainer.train_large().arrays())
-    teacher = load_engine(
-        LARGE, load_weights(folder / "large.safetensors"), pieces, run.device, os.cpu_count() or 1
-    )
+    teacher = load_engine(LARGE, load_weights(folder / "large.safetensors"), pieces, run.device)
+    teacher = partial(_on_every_core, teacher) if run.device == "cpu" else teacher
     posts = unlabelled(data, material, random.Random(run.seed))
     answers = trainer.answers(teacher, posts)
     save_weights(folder / "small.safetensors", trainer.train_small(answers).arrays())
@@ -46,6 +47,13 @@ def train_spans(
     write_card(folder, data, extra, **counts, seed=run.seed, unlabelled=len(posts), tuning=tuning)
 
 
+def _on_every_core(engine: Engine, windows: Sequence[Ids]) -> list[Floats]:
+    """One window is too little work to share among threads, so each takes its own."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        parts = pool.map(engine, (windows[at : at + 50] for at in range(0, len(windows), 50)))
+        return [logits for part in parts for logits in part]
+
+
 def calibrate(material: Material, drugs: list[str], output: Path) -> None:
     """Write the saved taggers' `model.json`."""
     description = Description(drugs, SMALL, LARGE, layout=2, room=ROOM, gate=_GATE, doubt=_DOUBT)
@@ -55,5 +63,5 @@ def calibrate(material: Material, drugs: list[str], output: Path) -> None:
     description.threshold = best_threshold(stage, normaliser, material.tuning["tweets"])
     if real:
         description.long_threshold = best_threshold(stage, normaliser, real)
-        description.lines = best_lines(stage, real)
+        description.lines = best_lines(stage, real, material.tuning.get("situations", ()))
     save_description(output / "spans", description)

@@ -11,7 +11,7 @@ from ...drugs import DrugFinder
 from ...networks.weights import Floats, sigmoid
 from ...normaliser import Normaliser
 from ...odds import chance_of_report
-from ...records import CRITERIA
+from ...records import CRITERIA, TAGS
 from ..outputs import SIGN, SIGN_NAMES
 from ..stage import SpanStage
 
@@ -39,15 +39,22 @@ def best_threshold(stage: SpanStage, normaliser: Normaliser, posts: Sequence[Lab
     return _peak(_merits(scores, right, golds) + _merits(surest, positive, positive.sum()))
 
 
-def best_lines(stage: SpanStage, posts: Sequence[LabelledPost]) -> dict[str, float]:
-    """Each sign's line, and the score of `serious` above which nearly every serious post lies."""
-    finder = DrugFinder()
+def best_lines(
+    stage: SpanStage, whole: Sequence[LabelledPost], passages: Sequence[LabelledPost] = ()
+) -> dict[str, float]:
+    """Each sign's line, and the score of `serious` above which nearly every serious post lies.
+
+    `passages` count for the situations alone, of which the `whole` posts hold too few.
+    """
+    finder, posts = DrugFinder(), [*whole, *passages]
     reading = stage.read([document_of(post, finder) for post in posts])
     scores: Floats = np.zeros((len(posts), len(SIGN_NAMES)), np.float32)
     np.maximum.at(scores, reading.words.posts, sigmoid(reading.logits[:, SIGN]))
     lines = {}
-    for name, column in zip(SIGN_NAMES, scores.T, strict=True):
+    for name, every in zip(SIGN_NAMES, scores.T, strict=True):
+        column = every if name in TAGS else every[: len(whole)]
         truth = np.array([post.shows(*CRITERIA) if name == "serious" else post.shows(name) for post in posts])
+        truth = truth[: len(column)]
         line = _peak(_merits(column, truth, truth.sum(), _SERIOUS_RECALL_WEIGHT if name == "serious" else 1))
         lines[name] = round(float(np.average([line, _USUAL_LINE], weights=[truth.sum(), _USUAL_WORTH])), 2)
         if name == "serious" and truth.any():
