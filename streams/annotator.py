@@ -56,6 +56,8 @@ class Annotator:
     ) -> None:
         settings = settings or load_settings()
         self._batch_size = settings.batch_size
+        # Small batches of long posts, so that no process is left to finish a large one alone.
+        self._most_characters = MAX_BATCH_CHARACTERS // (8 if workers > 1 else 1)
         self._pool = StagePool(
             partial(_with_drugs, settings, stages or partial(load_stages, settings)), workers
         )
@@ -85,7 +87,7 @@ class Annotator:
             if not reason:
                 documents.append(Document(post=post))
             characters += len(post.text)
-            if len(annotations) >= self._batch_size or characters >= MAX_BATCH_CHARACTERS:
+            if len(annotations) >= self._batch_size or characters >= self._most_characters:
                 yield annotations, documents
                 annotations, documents, characters = [], [], 0
         if annotations:

@@ -14,7 +14,7 @@ def judge(document: Document, policy: Policy) -> None:
     if not (document.reactions or document.evidence):
         document.seriousness, document.possibly_serious = [], False
         return
-    post = Context(document.post.text, policy)
+    post = Context(document.post.text, policy, grave=any(e.kind == "serious" for e in document.evidence))
     for reaction in document.reactions:
         _settle(reaction, post)
     # What is neither a report nor any concept was no mention at all.

@@ -14,6 +14,7 @@ from .policy import Policy
 from .quotations import quoted_passages
 
 _GRAVE_ENOUGH = 0.25  # missing a serious event costs more than reviewing a false one
+_UNSUPPORTED = 0.8  # but the normaliser alone must not make one of "want to" or "not fit"
 
 Verdict = tuple[Status, str | None] | None
 """A status with its cue, or None from a rule that does not fit."""
@@ -22,8 +23,11 @@ Verdict = tuple[Status, str | None] | None
 class Context:
     """A post as the rules see it."""
 
-    def __init__(self, text: str, policy: Policy) -> None:
+    def __init__(self, text: str, policy: Policy, *, grave: bool = True) -> None:
         self.text, self.policy = text, policy
+        self.listed = policy.serious if grave else policy.added
+        """The concepts that make a report serious here. The tagger was taught the bundled list's kinds, so
+        it overrules them where it sees nothing `grave`. It knows nothing of what a team has added."""
 
     @cached_property
     def pitch(self) -> re.Match[str] | None:
@@ -50,7 +54,9 @@ def advert(post: Context, _report: Reaction) -> Verdict:
 
 def no_clear_symptom(post: Context, report: Reaction) -> Verdict:
     """Most false spans fit no concept well."""
-    least = _GRAVE_ENOUGH if report.concept_id in post.policy.serious else 0.5
+    least = 0.5
+    if report.concept_id in post.policy.serious:
+        least = _GRAVE_ENOUGH if report.concept_id in post.listed else _UNSUPPORTED
     return (
         ("not_personal", "no clear symptom")
         if chance_of_report(report.score, report.confidence) < least

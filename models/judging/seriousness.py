@@ -15,9 +15,7 @@ def judge_seriousness(document: Document, post: Context, evidence: list[Evidence
     reports = [reaction for reaction in document.reactions if reaction.status == "reported"]
     overall = next((found for found in evidence if found.kind == "serious"), None)
     shown = _criteria_shown(post, evidence, overall, reports)
-    # The tagger was taught the bundled list's kinds, so it may overrule them: "a coma every afternoon".
-    # It knows nothing of what a team has added.
-    listed = post.policy.serious if overall else post.policy.added
+    listed = post.listed if overall else post.policy.added  # its evidence may lie in a quotation
     grave = [r for r in reports if r.concept_id in listed and r.confidence >= _SURE_OF_CONCEPT]
     met = set(shown)
     for report in grave:

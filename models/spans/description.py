@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from ..networks.pieces import WIDTH
 
+NEVER = (1.0, 0.0)
+"""A range that holds no chance."""
+
 
 class Shape(Struct, frozen=True):
     """A CNN if it has dilations, otherwise a transformer."""
@@ -27,7 +30,9 @@ class Description(Struct):
     doubt: tuple[float, float] = (0.4, 0.85)
     """A short post is read again when the CNN's chance that it holds a report is in this range."""
     grave_doubt: tuple[float, float] = (0.25, 0.75)
-    """And any window, when its chance of being serious is in this one."""
+    """A passage of any post, when its chance of being serious is in this one."""
+    situation_doubt: tuple[float, float] = NEVER
+    """A passage of a review or a long post, when its chance of a situation is in this one."""
     gate: float = 0.0
     """A short post is not read at all when the gate's chance that it holds anything is below this."""
     layout: int = 1

@@ -1,4 +1,4 @@
-"""The cascade: a gate clears some windows, a CNN reads the rest, and MiniLM those that leave it in doubt."""
+"""The cascade: a gate clears some windows, a CNN reads the rest, and MiniLM what leaves it in doubt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,24 +7,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..bundle import model_folder, version_of
 from ..networks.devices import choose_device
-from ..networks.pieces import load_pieces
-from ..networks.weights import Floats, Weights, load_description, load_weights, sigmoid
+from ..networks.pieces import Ids, load_pieces
+from ..networks.weights import Floats, Weights, load_description, load_weights
 from ..records import ROLES, Document
 from .description import Description, Shape
+from .doubts import in_doubt
 from .engines import Engine, load_engine
-from .gate import NOTHING, Gate, is_brief
-from .outputs import COLUMNS, HOLDS_REPORT, MENTION_COLUMNS, ROLE, SERIOUS
+from .gate import NOTHING, Gate
+from .outputs import COLUMNS, HOLDS_REPORT, MENTION_COLUMNS, ROLE
 from .windows import Windower, Windows
 from .words import Splitter, Words
 
 if TYPE_CHECKING:
     from ...config import Settings
 
-_LARGE_SHARE, _LARGE_SHARE_OF_FIRST_LAYOUT = 0.8, 0.6
+_LARGE_SHARE, _LARGE_SHARE_OF_FIRST_LAYOUT = 0.7, 0.6
 
 
 @dataclass
@@ -74,13 +74,8 @@ class Tagger:
         if not windows.rows:
             return Reading(words, np.zeros((0, COLUMNS), np.float32), products)
         logits = self._first_reading(windows)
-        again = np.flatnonzero(self._in_doubt(logits, windows)).tolist()
-        share = _LARGE_SHARE_OF_FIRST_LAYOUT if self._first_layout else _LARGE_SHARE
-        for at, second in zip(
-            again, self.large([windows.rows[at] for at in again]) if again else (), strict=True
-        ):
-            first = logits[windows.heads[at] :][: len(second)]
-            first += share * (second - first)
+        if parts := in_doubt(logits, windows, self.description, self._settings.profile):
+            self._read_again(logits, windows, parts)
         heads, of_words = logits[windows.heads], logits[windows.places]
         of_words[:, HOLDS_REPORT] = heads[:, HOLDS_REPORT].repeat(windows.sizes)
         if logits.shape[1] > MENTION_COLUMNS:
@@ -97,20 +92,13 @@ class Tagger:
             logits[~cleared.repeat(lengths)] = np.concatenate(self.small(rest))
         return logits
 
-    def _in_doubt(self, logits: Floats, windows: Windows) -> NDArray[np.bool_]:
-        """Whether it may be serious, and whether a short text holds a report, are worth MiniLM's time."""
-        heads, places = windows.heads, windows.places
-        if self._settings.profile == "accurate":
-            return np.ones(len(heads), bool)
-        low, high = self.description.doubt
-        holds = sigmoid(logits[heads, HOLDS_REPORT])
-        doubtful = (low <= holds) & (holds <= high) & (self._settings.profile != "fast")
-        if self._first_layout:
-            return doubtful
-        doubtful[doubtful] = [is_brief(windows.rows[at]) for at in np.flatnonzero(doubtful).tolist()]
-        low, high = self.description.grave_doubt
-        serious = sigmoid(np.maximum.reduceat(logits[places, SERIOUS], places.searchsorted(heads)))
-        return doubtful | ((low <= serious) & (serious <= high))
+    def _read_again(self, logits: Floats, windows: Windows, parts: dict[int, Ids]) -> None:
+        share = _LARGE_SHARE_OF_FIRST_LAYOUT if self._first_layout else _LARGE_SHARE
+        readings = self.large([windows.rows[at][kept] for at, kept in parts.items()])
+        for (at, kept), second in zip(parts.items(), readings, strict=True):
+            skip = len(kept) < len(windows.rows[at])  # the first piece speaks for the whole window
+            places = windows.heads[at] + kept[skip:]
+            logits[places] += share * (second[skip:] - logits[places])
 
     def _engine(self, shape: Shape, weights: Weights) -> Engine:
         return load_engine(shape, weights, self.pieces, self._device, self._settings.threads)

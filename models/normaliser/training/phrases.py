@@ -15,7 +15,7 @@ from ...corpora.sider import Terms, hpo_synonyms, lexicon_synonyms, read_label_p
 from ...corpora.smm4h import is_for_tuning, read_dev_texts, read_smm4h
 from ...corpora.streams import read_unlabelled
 from ...labelling import wordless
-from ...labelling.notation import read_written
+from ...labelling.notation import CONTRASTS, read_written
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -73,7 +73,7 @@ class Syllabus:
             *self._coded,
             *self._phrases(real, 1.2),
             *self._phrases(self._spans(forum), 0.8),
-            *self._phrases([*self._spans(read_written()), *self.rare], 1.2),
+            *self._phrases([*self._spans(read_written() + read_written(CONTRASTS)), *self.rare], 1.2),
             *self._phrases(read_label_phrases(self.data, self.terms), 0.5),
             *(Phrase(text.lower(), None) for text, concept in coded if not concept),
         ]
@@ -83,7 +83,7 @@ class Syllabus:
     @cached_property
     def real(self) -> list[LabelledPost]:
         first = [post for post in wordless.read_real(self.data, "train") if not wordless.is_for_tuning(post)]
-        return first + wordless.read_real(self.data, "later")
+        return first + wordless.read_real(self.data, "later") + wordless.read_real(self.data, "short")
 
     @cached_property
     def rare(self) -> list[tuple[str, str]]:

@@ -22,8 +22,10 @@ from .fitting import LARGE, ROOM, SMALL, Trainer
 from .gate import train_gate
 from .material import Material, gather, unlabelled
 
-# On the tuning tweets this gate loses nothing. The CNN's false reports are nearly as sure as its true ones.
+# A higher gate costs F1 on the tuning tweets. The CNN's false reports are nearly as sure as its true ones.
 _GATE, _DOUBT = 0.16, (0.65, 0.98)
+# On the tuning posts, wider ranges than these add time and next to no accuracy.
+_GRAVE_DOUBT, _SITUATION_DOUBT = (0.3, 0.7), (0.28, 0.48)
 
 
 def train_spans(
@@ -57,6 +59,7 @@ def _on_every_core(engine: Engine, windows: Sequence[Ids]) -> list[Floats]:
 def calibrate(material: Material, drugs: list[str], output: Path) -> None:
     """Write the saved taggers' `model.json`."""
     description = Description(drugs, SMALL, LARGE, layout=2, room=ROOM, gate=_GATE, doubt=_DOUBT)
+    description.grave_doubt, description.situation_doubt = _GRAVE_DOUBT, _SITUATION_DOUBT
     save_description(output / "spans", description)
     settings = load_settings(models=output, device="cpu", profile="default")
     stage, normaliser, real = SpanStage(settings), Normaliser(settings), material.tuning["real"]

@@ -82,7 +82,14 @@ def test_a_doubtful_span_that_fits_no_concept_is_set_aside_unless_it_is_grave(ju
         "not_personal",
         "no_clear_symptom",
     )
-    assert verdict(judged("[power out]", "Coma", score=0.7, confidence=0.2)) == ("reported", None)
+    grave = judged("[power out]", "Coma", score=0.7, confidence=0.2, signs={"serious": "out"}, sure=0.2)
+    assert verdict(grave) == ("reported", None)
+
+
+def test_a_grave_concept_that_the_tagger_sees_nothing_in_goes_to_a_person_and_is_not_counted(judged):
+    document = judged("I [want to nap]", "Suicidal ideation", score=0.6)
+    assert (verdict(document), document.possibly_serious) == (("not_personal", "no_clear_symptom"), True)
+    assert verdict(judged("I [want to die]", "Suicidal ideation", score=0.95)) == ("reported", None)
 
 
 @pytest.mark.parametrize(
