@@ -48,5 +48,6 @@ def _passages(logits: Floats, windows: Windows, description: Description, thorou
 def _around(piece: int, words: Ids, last: int) -> Ids:
     """`words` are the pieces at which one begins."""
     wanted = min(piece - _BEFORE, last - _PASSAGE)
-    start = words[max(words.searchsorted(wanted, "right") - 1, 0)]
-    return np.r_[: words[0], start : min(max(wanted, start) + _PASSAGE, last), last]
+    start = words.item(max(int(words.searchsorted(wanted, "right")) - 1, 0))
+    kept: Ids = np.r_[: words[0], start : min(max(wanted, start) + _PASSAGE, last), last]
+    return kept

@@ -60,12 +60,23 @@ class Sums:
         """A window's reports, with those of a day on which the drug's other posts surge worth less.
 
         Such a day is one conversation, about a thread or a piece of news, even where no thread is named.
+        In a quiet stream that comes in such surges, every day is one, and is worth a typical day's posts.
         """
         days, volume = np.arange(start, end), self._volume[self._drug_of[row]]
         others, reports = volume.copy(), self.observed(np.array([row]), days, days + 1)
         others[days] -= reports
         calm = _calm(volume, others)
+        if self.quiet[end - 1] and self._comes_in_surges(row, start):
+            calm = np.minimum(1, _typical(volume) / np.maximum(volume, 1))
         return float(reports @ np.minimum(calm[days], calm[days - 1]))  # it runs on past midnight
+
+    def _comes_in_surges(self, row: int, start: int) -> bool:
+        """Whether most of a baseline's posts did. The series' own reports, which may be a rise, are left out."""
+        days = np.arange(max(start - BASELINE_DAYS, 0), start)
+        others = self._volume[0, days] - self.observed(np.array([row]), days, days + 1)
+        others = others[others > 0]
+        surges = others[others > _most_if_calm(np.exp(np.log(others).sum() / max(len(others), 1)))]
+        return len(surges) > 1 and surges.sum() > others.sum() / 2
 
     def _place(self, rows: Indices, day: Indices | int) -> Indices:
         places: Indices = self._keys.searchsorted(rows * self._days + day)
@@ -74,9 +85,16 @@ class Sums:
 
 def _calm(volume: Floats, posters: Floats) -> Floats:
     """By day, 1 for ordinary numbers of `posters`, and less the further they are above the usual volume."""
-    typical = np.exp(trailing(np.log(np.maximum(volume, 1))) / np.maximum(trailing(volume > 0), 1))
-    calm: Floats = np.minimum(1, (2 * typical + 5) / np.maximum(posters, 1))
+    calm: Floats = np.minimum(1, _most_if_calm(_typical(volume)) / np.maximum(posters, 1))
     return calm
+
+
+def _typical(volume: Floats) -> Floats:
+    return np.exp(trailing(np.log(np.maximum(volume, 1))) / np.maximum(trailing(volume > 0), 1))
+
+
+def _most_if_calm(typical: Floats) -> Floats:
+    return 2 * typical + 5
 
 
 def _coarse(values: Floats) -> Floats:

@@ -26,6 +26,7 @@ from .material import Material, gather, unlabelled
 _GATE, _DOUBT = 0.16, (0.65, 0.98)
 # On the tuning posts, wider ranges than these add time and next to no accuracy.
 _GRAVE_DOUBT, _SITUATION_DOUBT = (0.3, 0.7), (0.28, 0.48)
+_TWEET_RECALL_WEIGHT = 1.2  # F1 is flat over a wide range, and a missed report costs more than a false one
 
 
 def train_spans(
@@ -63,7 +64,7 @@ def calibrate(material: Material, drugs: list[str], output: Path) -> None:
     save_description(output / "spans", description)
     settings = load_settings(models=output, device="cpu", profile="default")
     stage, normaliser, real = SpanStage(settings), Normaliser(settings), material.tuning["real"]
-    description.threshold = best_threshold(stage, normaliser, material.tuning["tweets"])
+    description.threshold = best_threshold(stage, normaliser, material.tuning["tweets"], _TWEET_RECALL_WEIGHT)
     if real:
         description.long_threshold = best_threshold(stage, normaliser, real)
         description.lines = best_lines(stage, real, material.tuning.get("situations", ()))

@@ -21,8 +21,10 @@ _SERIOUS_RECALL_WEIGHT = 1.3
 _SAFETY_RECALL = 0.985
 
 
-def best_threshold(stage: SpanStage, normaliser: Normaliser, posts: Sequence[LabelledPost]) -> float:
-    """The score with the best F1 of spans and of posts."""
+def best_threshold(
+    stage: SpanStage, normaliser: Normaliser, posts: Sequence[LabelledPost], beta: float = 1
+) -> float:
+    """The score with the best F of spans and of posts. A `beta` above 1 favours recall."""
     finder = DrugFinder()
     found = stage.mentions(stage.read([document_of(post, finder) for post in posts]))
     codings = normaliser.normalise([posts[m.post].text[m.start : m.end] for m in found])
@@ -36,7 +38,7 @@ def best_threshold(stage: SpanStage, normaliser: Normaliser, posts: Sequence[Lab
     np.maximum.at(surest, [mention.post for mention in found], scores)
     positive = np.array([bool(post.reported) for post in posts])
     golds = sum(len(post.reported) for post in posts)
-    return _peak(_merits(scores, right, golds) + _merits(surest, positive, positive.sum()))
+    return _peak(_merits(scores, right, golds, beta) + _merits(surest, positive, positive.sum(), beta))
 
 
 def best_lines(
