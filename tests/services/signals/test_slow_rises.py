@@ -105,12 +105,12 @@ def test_of_overlapping_groups_the_smallest_alerts(scene):
         assert pairs(scene.play(store)) == [("sertraline", "Skin")]
 
 
-@pytest.mark.parametrize(("threads", "alerts"), [((), 1), ((20,), 1), ((10, 20, 30), 0)])
+@pytest.mark.parametrize(("threads", "alerts"), [((), 1), ((80,), 1), ((70, 80, 90), 0)])
 def test_in_an_archive_of_whole_threads_a_day_is_one_conversation(lite, threads, alerts):
-    scene = Scene().usual(range(50), DRUGS[:1], posts=1)
+    scene = Scene().usual(range(110), DRUGS[:1], posts=1)
     for day in threads:
         scene.add(day, "sertraline", people=50)
-    scene.add(40, "sertraline", "Rash", people=8)
+    scene.add(100, "sertraline", "Rash", people=8)
     assert len(scene.play(lite)) == alerts
 
 
