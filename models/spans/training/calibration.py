@@ -31,9 +31,13 @@ def best_threshold(
     scores = np.array(
         [chance_of_report(m.score, c.candidates[0].confidence) for m, c in zip(found, codings, strict=True)]
     )
-    right = np.array(
-        [any(g.start < m.end and m.start < g.end for g in posts[m.post].reported) for m in found]
-    )
+    right, unpaired = np.zeros(len(found), bool), [post.reported for post in posts]
+    for at in (-scores).argsort().tolist():  # as in evaluation, a gold span answers for one mention only
+        mention = found[at]
+        left = unpaired[mention.post]
+        if gold := next((g for g in left if g.start < mention.end and mention.start < g.end), None):
+            right[at] = True
+            left.remove(gold)
     surest = np.zeros(len(posts))
     np.maximum.at(surest, [mention.post for mention in found], scores)
     positive = np.array([bool(post.reported) for post in posts])

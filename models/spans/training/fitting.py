@@ -60,6 +60,8 @@ _SHARES = {
 # drawn or written where the first went wrong, and saves time on long posts.
 _FIRST_ROUND = {"short": 0.0, "contrasts": 0.0, "situations": 0.0}
 _SECOND_ROUND = {"real": 0.35, "later": 0.35, "cadec": 0.35, "invented": 0.7, "written": 0.7}
+# The CNN closes with a short round in which the few reviews that people labelled are not drowned out.
+_CLOSING_ROUND = {"webmd": 8.0, "cadec": 2.0, "real": 0.5, "later": 0.5, "situations": 0.3, "invented": 0.5}
 _HALVED = ("real", "later", "situations")
 
 
@@ -137,21 +139,25 @@ class Trainer:
         network = Trainable(encoder, SMALL.width, self._table).to(self.run.device)
         shares = list(map(_answer_share, answers))
 
-        def batches(_epoch: int, rng: random.Random) -> list[list[Example]]:
-            drawn = [answer for answer, share in zip(answers, shares, strict=True) if rng.random() < share]
-            mixed = _batches(self.labelled(rng), 3000, rng) + _batches(drawn, 3000, rng)
-            return rng.sample(mixed, len(mixed))
+        def learn(name: str, weights: Mapping[str, float], part: float, epochs: int, rate: float) -> None:
+            def batches(_epoch: int, rng: random.Random) -> list[list[Example]]:
+                drawn = [a for a, share in zip(answers, shares, strict=True) if rng.random() < part * share]
+                mixed = _batches(self.labelled(rng, weights=weights), 3000, rng) + _batches(drawn, 3000, rng)
+                return rng.sample(mixed, len(mixed))
 
-        fit(
-            "small-tagger",
-            network,
-            batches,
-            lambda batch: self._loss(network, batch, masking=0.0 if batch[0].from_teacher else 0.06),
-            epochs=self.run.epochs(epochs),
-            rate=lambda _: 3e-3,
-            run=self.run,
-            checkpoint=self.run.checkpoint("small-tagger", self._identity, len(answers), epochs),
-        )
+            fit(
+                name,
+                network,
+                batches,
+                lambda batch: self._loss(network, batch, masking=0.0 if batch[0].from_teacher else 0.06),
+                epochs=self.run.epochs(epochs),
+                rate=lambda _: rate,
+                run=self.run,
+                checkpoint=self.run.checkpoint(name, self._identity, len(answers), epochs),
+            )
+
+        learn("small-tagger", {}, 1.0, epochs, 3e-3)
+        learn("small-tagger-again", _CLOSING_ROUND, 0.2, 1, 6e-4)
         return network
 
     def labelled(
