@@ -71,7 +71,7 @@ class Sums:
         return float(reports @ np.minimum(calm[days], calm[days - 1]))  # it runs on past midnight
 
     def _comes_in_surges(self, row: int, start: int) -> bool:
-        """Whether most of a baseline's posts did. The series' own reports, which may be a rise, are left out."""
+        """Whether most of a baseline's posts did. The series' reports may be a rise, so are left out."""
         days = np.arange(max(start - BASELINE_DAYS, 0), start)
         others = self._volume[0, days] - self.observed(np.array([row]), days, days + 1)
         others = others[others > 0]

@@ -75,4 +75,4 @@ def test_most_kinds_of_case_are_read_rightly(annotator):
         if not (is_right(found, expected) and all(holds(found, flag) for flag in flags.split(",") if flag)):
             wrong.append(text)
     assert len(READINGS) == 34
-    assert len(wrong) <= 5, wrong
+    assert len(wrong) <= 4, wrong

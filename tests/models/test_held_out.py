@@ -18,7 +18,7 @@ def held_out(name):
     return posts
 
 
-@pytest.mark.parametrize(("name", "spans", "end_to_end"), [("short", 0.84, 0.78), ("long", 0.85, 0.76)])
+@pytest.mark.parametrize(("name", "spans", "end_to_end"), [("short", 0.85, 0.79), ("long", 0.86, 0.77)])
 def test_accuracy_holds(name, spans, end_to_end):
     scores = evaluate(held_out(name), Settings(device="cpu"))[0].scores
     assert scores["span_overlap"].f1 >= spans
