@@ -15,11 +15,11 @@ _DAILY_RISK = 0.006  # shared among the series tested on a day
 _EXTRA_SERIES = 50  # so that a small stream gets far fewer false alerts than a large one
 _LONG_WINDOW_PENALTY = np.minimum(0.3 * (DAYS - 1), 0.55)  # for trying many lengths
 _SHARED_RISK_PENALTY = np.minimum(0.3 * DAYS, 0.9)  # where weeks are tested too, and catch what days miss
-_SLOW_PENALTY = 0.3
+_SLOW_PENALTY = 0.6
 _MORE_PEOPLE_IF_SLOW = 4
-# A bad batch or a reformulation shows in these two, so they get as much of the risk as twenty reactions.
+# A bad batch or a reformulation shows in these two, so they get as much of the risk as thirty reactions.
 _QUALITY = {SITUATION_PREFIX + "lack_of_effect", SITUATION_PREFIX + "product_complaint"}
-_QUALITY_RELIEF = 1.3
+_QUALITY_RELIEF = 1.5
 
 
 @dataclass(frozen=True)
